@@ -1,0 +1,82 @@
+package shell
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/git-guardrails/git-guardrails/internal/argv"
+	"github.com/git-guardrails/git-guardrails/internal/word"
+)
+
+// changeFolder follows cd, pushd and popd.
+func (w *walker) changeFolder(s *state, builtin string, args []string) []*state {
+	parsed := argv.Spec{InOrder: true}.Parse(args)
+	target, stack := parsed.Operand(0), s.dirStack
+	switch {
+	case builtin != "cd" && (len(parsed.Options) > 0 || strings.HasPrefix(target, "+")):
+		target, stack = word.Unknown, []string{word.Blurred}
+	case builtin == "popd" || builtin == "pushd" && len(parsed.Operands) == 0:
+		if len(stack) == 0 {
+			return s.ending(LikelyFailure)
+		}
+		if target = stack[len(stack)-1]; target != word.Blurred {
+			stack = stack[:len(stack)-1]
+		}
+	case len(parsed.Operands) == 0:
+		target = w.scalar(s, "HOME")
+	case target == "-":
+		if target = s.oldDir; target == "" {
+			target = word.Unknown
+		}
+	}
+	if builtin == "pushd" {
+		stack = append(slices.Clip(stack), s.dir)
+	}
+	path := w.searchCDPATH(s, single(target))
+	if parsed.Has("-P") {
+		path = physical(s.dir, single(target))
+	}
+	exists, certain := s.folderExists(path)
+	if !exists && word.Known(path) && strings.Contains(target, "..") {
+		// Where the logical path leads nowhere, bash tries the physical one.
+		if real := physical(s.dir, target); real != path {
+			if exists, _ = s.folderExists(real); exists {
+				path = real
+			}
+		}
+	}
+	stayed := s.clone().withStatus(failure)
+	s.dir, s.oldDir, s.dirStack = path, s.dir, stack
+	switch {
+	case exists || builtin == "popd" || parsed.Operand(0) == "-":
+		stayed.unlikely = true
+	case certain:
+		s.unlikely = true
+	}
+	return []*state{s.withStatus(success), stayed}
+}
+
+func (w *walker) searchCDPATH(s *state, target string) string {
+	if search := w.variable(s, "CDPATH").text; search != "" && !strings.HasPrefix(target, ".") {
+		for _, base := range filepath.SplitList(search) {
+			path := word.Path(word.Path(s.dir, base), target)
+			if exists, _ := s.folderExists(path); exists {
+				return path
+			}
+		}
+	}
+	return word.Path(s.dir, target)
+}
+
+// physical resolves name as the kernel does, following each symbolic link before the ".." after it.
+func physical(dir, name string) string {
+	joined := name
+	if !filepath.IsAbs(name) {
+		joined = dir + string(filepath.Separator) + name
+	}
+	if real, err := filepath.EvalSymlinks(joined); err == nil {
+		return real
+	}
+	return word.Path(dir, name)
+}

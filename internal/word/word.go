@@ -1,0 +1,129 @@
+// Package word describes text that is only partly known before a command runs.
+//
+// A word is a plain string in which Unicode noncharacters stand for the unknown parts. They survive concatenation,
+// JSON and a second parse, so `sh -c "cd $dir && git push"` needs no special handling.
+package word
+
+import (
+	"path/filepath"
+	"strings"
+)
+
+const (
+	// Unknown stands for any text within one word.
+	Unknown = "\uFDD0"
+	// Several stands for any text, split into any number of words.
+	Several = "\uFDD1"
+	// Blurred stands for text that was known, until too many alternatives had to be merged.
+	Blurred = "\uFDD2"
+	// Inferred has no width. It marks text that a command will print, as opposed to text that the caller spelled out.
+	Inferred = "\uFDD3"
+	// Fresh marks a file name made by mktemp: unknown, but equal to itself.
+	Fresh = "\uFDD4"
+
+	holes = Unknown + Several + Blurred
+	// lead is the UTF-8 prefix of every mark, which makes the common case one fast search.
+	lead = "\xef\xb7"
+)
+
+// Known reports whether s has no unknown part.
+func Known(s string) bool {
+	return !strings.Contains(s, lead) || !strings.ContainsAny(s, holes)
+}
+
+// AllKnown reports whether no word has an unknown part.
+func AllKnown(words []string) bool {
+	for _, s := range words {
+		if !Known(s) {
+			return false
+		}
+	}
+	return true
+}
+
+// Prefix returns the text before the first unknown part.
+func Prefix(s string) string {
+	if Known(s) {
+		return s
+	}
+	return s[:strings.IndexAny(s, holes)]
+}
+
+// Suffix returns the text after the last unknown part.
+func Suffix(s string) string {
+	if Known(s) {
+		return s
+	}
+	return s[strings.LastIndexAny(s, holes)+len(Unknown):]
+}
+
+// Opaque reports whether even the start of s is unknown, so that it could be an option or an absolute path.
+func Opaque(s string) bool { return s != "" && Prefix(s) == "" }
+
+// Plain removes the Inferred mark.
+func Plain(s string) string { return strings.ReplaceAll(s, Inferred, "") }
+
+// Display shows each unknown part as an ellipsis.
+func Display(s string) string {
+	if !strings.Contains(s, lead) {
+		return s
+	}
+	return strings.NewReplacer(Unknown, "…", Several, "…", Blurred, "…", Fresh, "…", Inferred, "").Replace(s)
+}
+
+// Path resolves name against dir, lexically. An unknown part cannot be cancelled by "..".
+func Path(dir, name string) string {
+	if !filepath.IsAbs(name) && !strings.HasPrefix(name, "/") && !Opaque(name) {
+		name = dir + string(filepath.Separator) + name
+	}
+	clean := filepath.Clean(name)
+	if Known(clean) && !Known(name) {
+		return Unknown
+	}
+	return clean
+}
+
+// Program returns the name that a command word is known by: no folder, and no Windows extension or letter case.
+func Program(s string) string {
+	name := s[strings.LastIndexAny(s, `/\`)+1:]
+	if lower := strings.ToLower(name); strings.HasSuffix(lower, ".exe") {
+		return strings.TrimSuffix(lower, ".exe")
+	}
+	return name
+}
+
+// Quote makes s one shell word.
+func Quote(s string) string {
+	needsQuotes := func(r rune) bool {
+		alphanumeric := r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9'
+		return !alphanumeric && !strings.ContainsRune("_-+=:,./@%", r)
+	}
+	if s != "" && !strings.ContainsFunc(s, needsQuotes) {
+		return s
+	}
+	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+}
+
+// Join makes a command line of words.
+func Join(words []string) string {
+	quoted := make([]string, len(words))
+	for i, s := range words {
+		quoted[i] = Quote(s)
+	}
+	return strings.Join(quoted, " ")
+}
+
+// Listed reports whether name is in a space-separated list. Tables written this way cost nothing at start-up.
+func Listed(list, name string) bool {
+	for item := range strings.FieldsSeq(list) {
+		if item == name {
+			return true
+		}
+	}
+	return false
+}
+
+// Items splits a list as users type it, with spaces or commas.
+func Items(list string) []string {
+	return strings.Fields(strings.NewReplacer(",", " ", "\uFEFF", "").Replace(list))
+}
