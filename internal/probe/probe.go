@@ -1,0 +1,103 @@
+// Package probe puts read-only questions to the real git and ssh.
+package probe
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/git-guardrails/git-guardrails/internal/environ"
+)
+
+// ShimMarker is the file that sets a folder of shims apart from a folder of real programs.
+const ShimMarker = "git-guardrails-shims.json"
+
+const maxOutput = 16 << 20
+
+// Find returns the first program of that name on the PATH that is not one of our shims.
+func Find(name string, env environ.Env) (string, error) {
+	for _, dir := range filepath.SplitList(env.Get("PATH")) {
+		// A relative entry would let the checkout choose the program.
+		if !filepath.IsAbs(dir) {
+			continue
+		}
+		if path, err := exec.LookPath(filepath.Join(dir, name)); err == nil && !isShim(path) {
+			return path, nil
+		}
+	}
+	return "", fmt.Errorf("%s is not on the PATH", name)
+}
+
+func isShim(path string) bool {
+	if _, err := os.Lstat(filepath.Join(filepath.Dir(path), ShimMarker)); err == nil {
+		return true
+	}
+	self, _ := os.Executable()
+	ours, err := os.Stat(self)
+	theirs, otherErr := os.Stat(path)
+	return err == nil && otherErr == nil && os.SameFile(ours, theirs)
+}
+
+// Git runs git with no GIT_ variable but those in keep, and with no way to lock the index or to reach the network.
+func Git(ctx context.Context, env environ.Env, keep []string, args ...string) (string, error) {
+	env = append(env.WithoutPrefix("GIT_"), "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none")
+	for _, entry := range keep {
+		name, value, _ := strings.Cut(entry, "=")
+		env = env.With(name, value)
+	}
+	return Run(ctx, env, "git", append([]string{"--no-pager"}, args...)...)
+}
+
+// ConfigVariables returns the entries of env that choose git's configuration files.
+func ConfigVariables(lookup func(string) (string, bool)) []string {
+	var entries []string
+	for _, name := range []string{"HOME", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM"} {
+		if value, set := lookup(name); set {
+			entries = append(entries, name+"="+value)
+		}
+	}
+	return entries
+}
+
+// Run returns what a program prints. An error holds the first line of its complaint.
+func Run(ctx context.Context, env environ.Env, name string, args ...string) (string, error) {
+	path, err := Find(name, env)
+	if err != nil {
+		return "", err
+	}
+	var stdout, stderr boundedBuffer
+	cmd := exec.CommandContext(ctx, path, args...)
+	// The working folder may have been deleted, which git does not survive.
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = filepath.Dir(path), env, &stdout, &stderr, 100*time.Millisecond
+	err = cmd.Run()
+	complaint, _, _ := strings.Cut(strings.TrimSpace(stderr.text.String()), "\n")
+	switch {
+	case err == nil:
+		return stdout.text.String(), nil
+	case ctx.Err() != nil:
+		return "", fmt.Errorf("%s did not answer in time", name)
+	case stdout.full:
+		return "", fmt.Errorf("%s printed more than %d MiB", name, maxOutput>>20)
+	case complaint != "":
+		return "", fmt.Errorf("%s failed: %s", name, complaint)
+	}
+	return "", fmt.Errorf("%s failed: %w", name, err)
+}
+
+type boundedBuffer struct {
+	text bytes.Buffer
+	full bool
+}
+
+func (b *boundedBuffer) Write(data []byte) (int, error) {
+	if b.full = b.text.Len()+len(data) > maxOutput; b.full {
+		return 0, errors.New("too much output")
+	}
+	return b.text.Write(data)
+}
