@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/git-guardrails/git-guardrails/internal/gitdir"
+	"github.com/git-guardrails/git-guardrails/internal/textfile"
 	"github.com/git-guardrails/git-guardrails/internal/word"
 )
 
@@ -128,4 +129,15 @@ func (g *invocation) hasBranch(name string) bool {
 		return value != ""
 	}
 	return g.hasRef("refs/heads/" + name)
+}
+
+// returnsTo reads the branch that an interrupted command will go back to, from the first of its files that is there.
+func (g *invocation) returnsTo(files ...string) string {
+	const maxName = 4096
+	for _, file := range files {
+		if text, err := textfile.Read(filepath.Join(g.place().Dir, file), maxName); err == nil {
+			return strings.TrimPrefix(strings.TrimSpace(string(text)), "refs/heads/")
+		}
+	}
+	return word.Unknown
 }
