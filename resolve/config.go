@@ -76,7 +76,9 @@ func (c config) all(key string) config {
 	return found
 }
 
-func isTrue(value string) bool { return !word.Listed("false no off 0", strings.ToLower(value)) && value != "" }
+func isTrue(value string) bool {
+	return !word.Listed("false no off 0", strings.ToLower(value)) && value != ""
+}
 
 type answer struct {
 	text string

@@ -29,6 +29,7 @@ func (g *invocation) run(verb string, args []string) {
 		g.effect.Verb, g.effect.Args = "help", []string{verb}
 		return
 	}
+	g.effect.Writes, g.effect.Online = reach(verb, args)
 	switch verb {
 	case "push":
 		g.push(args)
@@ -106,7 +107,7 @@ func (g *invocation) expandAliases(words []string) []string {
 			return nil
 		}
 		seen = append(seen, words[0])
-		words = g.readOptions(append(splitWords(alias.value), words[1:]...))
+		words = g.readOptions(append(word.Split(alias.value), words[1:]...))
 	}
 	return words
 }

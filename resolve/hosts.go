@@ -9,7 +9,7 @@ import (
 	"github.com/git-guardrails/git-guardrails/internal/word"
 )
 
-// locate returns the repository at a URL, or the zero Repo for a local path.
+// locate is ParseURL with ssh's host aliases followed.
 func (r *Resolver) locate(url string) Repo {
 	at := parseAddress(url)
 	if at.host == "" {

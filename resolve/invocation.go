@@ -120,7 +120,7 @@ func (g *invocation) commandSettings() []setting {
 		n := strconv.Itoa(i)
 		settings = append(settings, setting{canonicalKey(g.getenv("GIT_CONFIG_KEY_" + n)), g.getenv("GIT_CONFIG_VALUE_" + n), scopeCommand, "GIT_CONFIG_KEY_" + n})
 	}
-	for _, text := range splitWords(g.getenv("GIT_CONFIG_PARAMETERS")) {
+	for _, text := range word.Split(g.getenv("GIT_CONFIG_PARAMETERS")) {
 		settings = append(settings, parameter(text, "GIT_CONFIG_PARAMETERS"))
 	}
 	return append(settings, g.parameters...)
@@ -140,35 +140,4 @@ func (g *invocation) childEnv() []string {
 		env = append(env, "GIT_DIR="+word.Path(g.dir, g.gitDir))
 	}
 	return slices.Clip(env)
-}
-
-// splitWords splits as git does an alias: quotes and backslashes count, and nothing is expanded.
-func splitWords(text string) []string {
-	var words []string
-	var current strings.Builder
-	var quote rune
-	started, escaped := false, false
-	for _, c := range text + " " {
-		switch {
-		case escaped:
-			current.WriteRune(c)
-			escaped = false
-		case c == '\\' && quote != '\'':
-			escaped, started = true, true
-		case quote != 0 && c == quote:
-			quote = 0
-		case quote == 0 && (c == '\'' || c == '"'):
-			quote, started = c, true
-		case quote == 0 && strings.ContainsRune(" \t\r\n", c):
-			if started {
-				words = append(words, current.String())
-			}
-			current.Reset()
-			started = false
-		default:
-			current.WriteRune(c)
-			started = true
-		}
-	}
-	return words
 }

@@ -28,6 +28,8 @@ type Effect struct {
 	Verb     string   // with aliases expanded
 	Args     []string // what follows the verb
 	Dir      string   // the folder, after -C
+	Writes   bool     // it changes the repository, its index or its settings; branch, init and worktree do not count
+	Online   bool     // it reaches a remote, or sets one up
 	Pushes   []Push
 	Outcome  Outcome
 	Output   string   // what it prints, where that is known

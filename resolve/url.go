@@ -121,3 +121,11 @@ func withoutUser(authority string) string { return authority[strings.LastIndexBy
 func isScheme(text string) bool {
 	return text != "" && strings.Trim(strings.ToLower(text), "abcdefghijklmnopqrstuvwxyz0123456789+-.") == ""
 }
+
+// ParseURL returns the repository at a URL in any form that git accepts, or the zero Repo for a local path.
+func ParseURL(url string) Repo {
+	if at := parseAddress(url); at.host != "" {
+		return NewRepo(at.host, at.path)
+	}
+	return Repo{}
+}

@@ -1,6 +1,16 @@
 package resolve
 
-import "github.com/git-guardrails/git-guardrails/internal/word"
+import (
+	"strings"
+
+	"github.com/git-guardrails/git-guardrails/internal/word"
+)
+
+// IsGit reports whether a program is git, or git-VERB for one of git's own verbs.
+func IsGit(program string) bool {
+	verb, dashed := strings.CutPrefix(word.Program(program), "git-")
+	return dashed && isShipped(verb) || word.Program(program) == "git"
+}
 
 // isShipped reports whether a verb is one of git's own, which no alias can replace.
 func isShipped(verb string) bool {

@@ -127,3 +127,34 @@ func Listed(list, name string) bool {
 func Items(list string) []string {
 	return strings.Fields(strings.NewReplacer(",", " ", "\uFEFF", "").Replace(list))
 }
+
+// Split reads words as git and gh read an alias: quotes and backslashes count, and nothing is expanded.
+func Split(text string) []string {
+	var words []string
+	var current strings.Builder
+	var quote rune
+	started, escaped := false, false
+	for _, c := range text + " " {
+		switch {
+		case escaped:
+			current.WriteRune(c)
+			escaped = false
+		case c == '\\' && quote != '\'':
+			escaped, started = true, true
+		case quote != 0 && c == quote:
+			quote = 0
+		case quote == 0 && (c == '\'' || c == '"'):
+			quote, started = c, true
+		case quote == 0 && strings.ContainsRune(" \t\r\n", c):
+			if started {
+				words = append(words, current.String())
+			}
+			current.Reset()
+			started = false
+		default:
+			current.WriteRune(c)
+			started = true
+		}
+	}
+	return words
+}

@@ -1,0 +1,103 @@
+package ghwrite
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/git-guardrails/git-guardrails/internal/argv"
+	"github.com/git-guardrails/git-guardrails/internal/word"
+	"github.com/git-guardrails/git-guardrails/resolve"
+)
+
+var (
+	curlOptions = argv.Spec{
+		Valued: "-X/--request -d/--data --data-ascii --data-binary --data-raw --data-urlencode --json -F/--form --form-string " +
+			"-T/--upload-file --url --url-query -H/--header -A/--user-agent -b/--cookie -c/--cookie-jar -C/--continue-at " +
+			"-D/--dump-header -e/--referer -E/--cert -K/--config -m/--max-time -o/--output -P/--ftp-port -Q/--quote -r/--range " +
+			"-t/--telnet-option -u/--user -U/--proxy-user -w/--write-out -x/--proxy -y/--speed-time -Y/--speed-limit -z/--time-cond " +
+			"--connect-timeout --retry --retry-delay --retry-max-time --oauth2-bearer --cacert --key --resolve --connect-to " +
+			"--output-dir --max-redirs --limit-rate --proto --netrc-file --request-target --variable",
+		Plain: "--get --head --next",
+	}
+	wgetOptions = argv.Spec{
+		Valued: "--method --post-data --post-file --body-data --body-file --header -O/--output-document -o/--output-file " +
+			"-a/--append-output -e/--execute -i/--input-file -B/--base -t/--tries -T/--timeout -w/--wait -P/--directory-prefix " +
+			"-U/--user-agent --user --password --referer -Q/--quota -l/--level -A/--accept -R/--reject -D/--domains " +
+			"-I/--include-directories -X/--exclude-directories",
+		Attached: "-n",
+		Plain:    "--spider",
+	}
+)
+
+// HTTP works out the requests that curl or wget sends to GitHub's API.
+func (f *Finder) HTTP(cmd Command, world resolve.World) Effect {
+	g := f.begin(cmd, world)
+	if word.Program(cmd.Args[0]) == "wget" {
+		g.wget(wgetOptions.Parse(cmd.Args[1:]))
+		return g.effect
+	}
+	args, start := cmd.Args[1:], 0
+	for _, option := range curlOptions.Parse(args).Options {
+		if option.Name == "--next" || option.Name == "-:" {
+			g.curl(curlOptions.Parse(args[start:option.Index]))
+			start = option.Index
+		}
+	}
+	g.curl(curlOptions.Parse(args[start:]))
+	return g.effect
+}
+
+func (g *invocation) curl(parsed argv.Parsed) {
+	r := request{method: "GET"}
+	data, sendsData := parsed.Last("--data", "--data-ascii", "--data-binary", "--data-raw", "--data-urlencode", "--json", "--form", "--form-string")
+	switch {
+	case parsed.Has("--upload-file"):
+		r.method, r.body = "PUT", func() string { return g.readFile(parsed.Value("--upload-file")) }
+	case sendsData && !parsed.Has("-G", "--get"):
+		r.method, r.body = "POST", func() string {
+			if file, fromFile := strings.CutPrefix(data.Value, "@"); fromFile && data.Name != "--data-raw" {
+				return g.readFile(file)
+			}
+			return data.Value
+		}
+	}
+	r.method = cmp.Or(parsed.Value("--request"), r.method)
+	g.send(r, append(parsed.Values("--url"), parsed.Operands...))
+}
+
+func (g *invocation) wget(parsed argv.Parsed) {
+	r := request{method: "GET", body: func() string {
+		if file := parsed.Value("--post-file", "--body-file"); file != "" {
+			return g.readFile(file)
+		}
+		return parsed.Value("--post-data", "--body-data")
+	}}
+	if parsed.Has("--post-data", "--post-file") {
+		r.method = "POST"
+	}
+	r.method = cmp.Or(parsed.Value("--method"), r.method)
+	g.send(r, parsed.Operands)
+}
+
+func (g *invocation) send(r request, urls []string) {
+	for _, url := range urls {
+		var isAPI bool
+		if r.host, r.path, isAPI = splitAPIURL(url); !isAPI || !g.servesGitHub(r) {
+			continue
+		}
+		g.effect.Online = true
+		for _, target := range r.targets() {
+			target.Named = !g.isInferred(url)
+			g.effect.Targets = append(g.effect.Targets, target)
+		}
+	}
+}
+
+// servesGitHub tells an Enterprise server from the many other services that have an /api/v3 or an /api/graphql.
+func (g *invocation) servesGitHub(r request) bool {
+	labels := strings.FieldsFunc(r.host, func(c rune) bool { return c == '.' || c == '-' })
+	return slices.Contains(labels, "github") || slices.Contains(labels, "ghe") || g.knowsHost(r.host) ||
+		slices.Contains(g.signedInHosts(g.cmd.LookupEnv), r.host) ||
+		r.segments()[0] == "repos" && r.segments()[2] != "" && !word.Listed("localhost 127.0.0.1", r.host)
+}

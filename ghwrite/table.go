@@ -1,0 +1,54 @@
+package ghwrite
+
+import (
+	_ "embed"
+	"iter"
+	"strings"
+)
+
+//go:embed commands.tsv
+var commandTable string
+
+//go:embed tools.tsv
+var toolTable string
+
+// rows yields a table's lines. Tables are searched as text, so that they cost nothing at start-up.
+func rows(table string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for line := range strings.Lines(table) {
+			if line[0] != '#' && !yield(strings.TrimRight(line, "\r\n")) {
+				return
+			}
+		}
+	}
+}
+
+// row is one command of gh.
+type row struct{ name, effect, kind, target, valued string }
+
+// findCommand looks up a command by its name or an alias. A group is a name that other commands start with.
+func findCommand(path string) (found row, isGroup bool) {
+	for line := range rows(commandTable) {
+		if !strings.Contains(line, path) {
+			continue
+		}
+		columns := strings.Split(line, "\t")
+		for name := range strings.SplitSeq(columns[0]+","+columns[1], ",") {
+			if name == path {
+				found = row{columns[0], columns[2], columns[3], columns[4], columns[5]}
+			}
+			isGroup = isGroup || strings.HasPrefix(name, path+" ")
+		}
+	}
+	return found, isGroup
+}
+
+func parseKind(name string) Kind {
+	switch name {
+	case "contribute":
+		return Contribute
+	case "repository":
+		return Administer
+	}
+	return Maintain
+}
