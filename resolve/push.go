@@ -18,8 +18,8 @@ type Push struct {
 	Repo    Repo   // zero for a local path
 	// Unknown says why the destination cannot be known. If Repo is set too, it is one of several possibilities.
 	Unknown string
-	// Refs are the branches or refspecs that are sent; empty if the arguments and the branch do not tell.
-	Refs []string
+	// Branches are the names that are written on the remote; empty if the arguments and the settings do not tell.
+	Branches []string
 	// Respelled holds the same command once for each of the repository's other remotes.
 	Respelled [][]string
 }
@@ -55,7 +55,8 @@ func (g *invocation) push(args []string) {
 	}
 	respelled := g.respell(args, parsed, sent)
 	for i := range g.effect.Pushes {
-		g.effect.Pushes[i].Refs, g.effect.Pushes[i].Respelled = sent, respelled
+		g.effect.Pushes[i].Branches = g.written(g.effect.Pushes[i].Remote, branch, sent, len(refspecs) == 0)
+		g.effect.Pushes[i].Respelled = respelled
 	}
 	g.pushSubmodules(parsed, choices[0].remote, 0)
 	if parsed.Has("-u", "--set-upstream") && !parsed.Has("-n", "--dry-run") && len(choices) == 1 {
@@ -168,6 +169,32 @@ func possibleRemotes(settings config) []choice {
 		choices = append(choices, choice{name, "a branch may push to " + name, "its branch is not known before it runs"})
 	}
 	return choices
+}
+
+// written returns the names that refspecs have on the remote.
+func (g *invocation) written(remote, branch string, refspecs []string, byDefault bool) []string {
+	settings, _ := g.config()
+	mode := settings.value("push.default")
+	if byDefault && (mode == "matching" || settings.value("remote."+remote+".push") != "" || isTrue(settings.value("remote."+remote+".mirror"))) {
+		return nil
+	}
+	var names []string
+	for _, refspec := range refspecs {
+		name, destination, mapped := strings.Cut(strings.TrimPrefix(refspec, "+"), ":")
+		if name == "HEAD" || name == "@" {
+			name = branch
+		}
+		if mapped {
+			name = destination
+		} else if word.Listed("upstream tracking", mode) {
+			name = cmp.Or(settings.value("branch."+name+".merge"), name)
+		}
+		if name == "" || strings.Contains(name, "*") {
+			return nil
+		}
+		names = append(names, strings.TrimPrefix(name, "refs/heads/"))
+	}
+	return names
 }
 
 // respell returns the command once for each remote, with that remote named.

@@ -1,0 +1,87 @@
+package guard
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"github.com/git-guardrails/git-guardrails/branchwarn"
+	"github.com/git-guardrails/git-guardrails/idle"
+	"github.com/git-guardrails/git-guardrails/internal/state"
+)
+
+// Where the state keeps what was said once, and when each working tree was last edited.
+const (
+	SaidFolder  = "said"
+	EditsFolder = "edits"
+)
+
+func said(parts ...string) string { return filepath.Join(SaidFolder, state.Key(parts...)) }
+
+func (g *Guard) advise(ctx context.Context, call Call, now time.Time, v *Verdict) {
+	ctx, cancel := context.WithTimeout(ctx, ProbeTime/2)
+	defer cancel()
+	for _, file := range call.Edits {
+		if g.Parts&MainWarning != 0 {
+			g.warnAboutBranch(ctx, file, v)
+		}
+		if g.Parts&IdleNudge != 0 && g.Options.IdleAfter > 0 {
+			g.nudge(ctx, file, now, v)
+		}
+	}
+}
+
+func (g *Guard) warnAboutBranch(ctx context.Context, file string, v *Verdict) {
+	edit, protected := branchwarn.Find(ctx, g.Env, file, g.Options.Protected)
+	marker := said("branch", g.Session.ID, edit.Repo)
+	if protected && g.Store.Time(marker).IsZero() && !edit.Exempt(ctx) && g.Store.Claim(marker) {
+		v.add(Finding{
+			Level: Advise, Rule: "main-branch", Subject: file,
+			Headline: "this edit is on " + edit.Branch + " in " + g.Env.Abbreviate(edit.Root) + ". Consider a feature branch: git switch -c NAME",
+		})
+	}
+}
+
+func (g *Guard) nudge(ctx context.Context, file string, now time.Time, v *Verdict) {
+	tree, found := idle.Tree(file)
+	if !found {
+		return
+	}
+	stamp := filepath.Join(EditsFolder, state.Key(tree))
+	last := g.Store.Time(stamp)
+	if g.Store.Touch(stamp, now) != nil {
+		g.Store.Claim(stamp)
+	}
+	if last.IsZero() || now.Sub(last) < g.Options.IdleAfter || !g.Store.Claim(said("idle", tree, last.UTC().String())) {
+		return
+	}
+	if files, _ := idle.Uncommitted(ctx, g.Env, tree); files > 0 {
+		v.add(Finding{
+			Level: Advise, Rule: "idle-return", Subject: file,
+			Headline: fmt.Sprintf("the last edit in %s was %s ago, and it has %s. Consider a commit before going on",
+				g.Env.Abbreviate(tree), roughly(now.Sub(last)), Count(files, "uncommitted file")),
+		})
+	}
+}
+
+func roughly(d time.Duration) string {
+	const day = 24 * time.Hour
+	switch {
+	case d >= 2*day:
+		return Count(int(d/day), "day")
+	case d >= 2*time.Hour:
+		return Count(int(d/time.Hour), "hour")
+	case d >= time.Minute:
+		return Count(int(d/time.Minute), "minute")
+	}
+	return Count(int(d/time.Second), "second")
+}
+
+// Count returns a number with its noun.
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
