@@ -18,13 +18,18 @@ func (g *Guard) Admit(ctx context.Context, call Call, now time.Time, in session.
 	if v.Level() < Deny && g.Parts&Policy != 0 {
 		held = g.holdCommits(call, &v)
 	}
+	if v.Level() < Deny {
+		g.keepFindings(&v)
+	}
+	if call.NoAsking {
+		v = v.Unasked("It needs the user's approval, and this permission mode asks nobody. Tell the user.")
+	}
 	if v.Level() == Deny {
 		return v
 	}
 	v.Findings = slices.DeleteFunc(v.Findings, func(f Finding) bool {
 		return f.Rule == ruleUntrusted && !g.Store.Claim(said(f.Headline, f.Subject, g.Session.ID))
 	})
-	g.keepFindings(&v)
 	g.advise(ctx, call, now, &v)
 	if v.Level() == Ask {
 		// Without the note, a shim refuses what the user approves, and says why.

@@ -50,6 +50,7 @@ type Call struct {
 
 	ID, Agent  string
 	Unattended bool // nobody is there to answer a question
+	NoAsking   bool // a question might be taken for a yes
 }
 
 // Guard holds what calls are judged by. It remembers policies, so it is not safe for concurrent use.
@@ -63,6 +64,8 @@ type Guard struct {
 	SessionFault error
 	// Shim says that the call is a running program's, and not an agent's.
 	Shim bool
+	// OnClassifier, if set, is called before a classifier runs, which takes longer than all else.
+	OnClassifier func()
 
 	policies map[string]loadedPolicy
 }

@@ -208,6 +208,9 @@ func (h *hearing) classify(ctx context.Context, p *policy.Policy, fromRepo bool)
 		})
 		return
 	}
+	if h.OnClassifier != nil {
+		h.OnClassifier()
+	}
 	if tier, reason := p.Classify(ctx, h.Env, h.call.JSON()); tier != "" {
 		h.add(Finding{
 			Level: tierLevel(tier), Rule: "classifier", Headline: "a call under the policy's classifier: " + cmp.Or(reason, "no reason given"),

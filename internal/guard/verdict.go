@@ -137,3 +137,22 @@ func (v Verdict) Message(level Level) string {
 	}
 	return strings.Join(lines, "\n")
 }
+
+// Summary returns a refusal in one line, for the user, with what they can do about it.
+func (v Verdict) Summary() string {
+	first := v.At(Deny)[0]
+	for _, detail := range first.Details {
+		if way, forUser := strings.CutPrefix(detail.Text, "the user "); forUser && detail.Label != "because" {
+			return first.Title() + ". To go on, " + redact.Line(strings.NewReplacer("types ", "type ", "runs", "run").Replace(way))
+		}
+	}
+	return first.Title()
+}
+
+// Redacted returns the Write as it may be shown.
+func (w Write) Redacted() Write {
+	for _, text := range []*string{&w.Command, &w.Folder, &w.Remote, &w.Because, &w.URL, &w.Target, &w.Owner} {
+		*text = redact.Line(*text)
+	}
+	return w
+}

@@ -34,8 +34,18 @@ func Find(name string, env environ.Env) (string, error) {
 	return "", fmt.Errorf("%s is not on the PATH", name)
 }
 
+// HoldsShims reports whether a folder is one of shims.
+func HoldsShims(dir string) bool {
+	_, err := os.Lstat(filepath.Join(dir, ShimMarker))
+	return err == nil
+}
+
 func isShim(path string) bool {
-	if _, err := os.Lstat(filepath.Join(filepath.Dir(path), ShimMarker)); err == nil {
+	if HoldsShims(filepath.Dir(path)) {
+		return true
+	}
+	// Another copy of this program may have been linked by hand.
+	if target, err := filepath.EvalSymlinks(path); err == nil && strings.HasPrefix(filepath.Base(target), "git-guardrails") {
 		return true
 	}
 	self, _ := os.Executable()

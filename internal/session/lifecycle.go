@@ -20,6 +20,12 @@ func (s Session) Begin() error {
 	return err
 }
 
+// BeginFor starts a new session that ends with a process.
+func (s Session) BeginFor(pid int) error {
+	_, err := s.update(func(r *Record) { r.PID = pid })
+	return err
+}
+
 // Continue goes on from a session, which is this one for a resume and its parent for a fork. What the user
 // released is locked again, and what they turned on stays on.
 func (s Session) Continue(from string) error {

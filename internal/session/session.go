@@ -9,11 +9,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/git-guardrails/git-guardrails/internal/gitdir"
+	"github.com/git-guardrails/git-guardrails/internal/redact"
 	"github.com/git-guardrails/git-guardrails/internal/state"
 	"github.com/git-guardrails/git-guardrails/internal/switches"
+	"github.com/git-guardrails/git-guardrails/resolve"
 )
 
 // Folder is where the records are kept in the state folder.
@@ -23,6 +26,7 @@ const Folder = "sessions"
 type Record struct {
 	ID     string             `json:"id"`
 	Dir    string             `json:"dir"`
+	PID    int                `json:"pid,omitempty"` // for a session that lasts as long as one process
 	Start  switches.Position  `json:"start"`
 	Moved  *switches.Position `json:"moved,omitempty"` // where the user has put the switches
 	Grants []string           `json:"grants,omitempty"`
@@ -42,6 +46,13 @@ func (r Record) Position() switches.Position {
 		return *r.Moved
 	}
 	return r.Start
+}
+
+func (r Record) String() string {
+	if len(r.Grants) == 0 {
+		return r.Position().String()
+	}
+	return r.Position().String() + "; allowed for this session: " + strings.Join(r.Grants, ", ")
 }
 
 // Session is one session's place in the state.
@@ -92,16 +103,17 @@ func (s Session) update(change func(*Record)) (Record, error) {
 	return result, err
 }
 
-// Attend returns the record for an agent's next call, which ends that agent's open question.
-func (s Session) Attend(agent string, now time.Time) (Record, error) {
+// Attend returns the record for an agent's call, which ends that agent's question about any other.
+func (s Session) Attend(agent, call string, now time.Time) (Record, error) {
 	stored, found, err := s.document().Read()
 	if s.ID == "" || err != nil {
 		record, _, err := s.Read()
 		return record, err
 	}
 	// A failure to write changes no verdict: the record only lets a terminal find the session.
-	if _, asked := stored.Asks[agent]; !found || asked || stored.Start != s.Start || stored.Dir == "" {
-		_, _ = s.update(func(r *Record) { delete(r.Asks, agent) })
+	isOver := func(asker string, ask Ask) bool { return asker == agent && (ask.Call != call || call == "") }
+	if ask, asked := stored.Asks[agent]; !found || asked && isOver(agent, ask) || stored.Start != s.Start || stored.Dir == "" {
+		_, _ = s.update(func(r *Record) { maps.DeleteFunc(r.Asks, isOver) })
 	} else {
 		_ = s.Store.Touch(s.document().Name, now)
 	}
@@ -115,12 +127,31 @@ func (s Session) Move(move switches.Move) (Record, error) {
 }
 
 // Grant opens a repository for the session, or closes it again.
-func (s Session) Grant(repo string, open bool) (Record, error) {
+func (s Session) Grant(name string, open bool) (Record, error) {
+	repo, err := parseGrant(name)
+	if err != nil {
+		return Record{}, err
+	}
 	return s.update(func(r *Record) {
 		if r.Grants = slices.DeleteFunc(r.Grants, func(granted string) bool { return granted == repo }); open {
 			r.Grants = append(r.Grants, repo)
 		}
 	})
+}
+
+// parseGrant returns one repository as the list of allowed repositories would have it.
+func parseGrant(name string) (string, error) {
+	repo := resolve.ParseURL(name)
+	if host, path, _ := strings.Cut(name, "/"); repo.Host == "" && strings.Contains(strings.Trim(path, "/"), "/") {
+		repo = resolve.NewRepo(host, path)
+	} else if repo.Host == "" {
+		repo = resolve.NewRepo("", name)
+	}
+	entry := strings.TrimPrefix(repo.String(), "/")
+	if _, err := resolve.ParseOwners("", entry, nil); err != nil || repo.Name == "" || strings.ContainsAny(entry, "*, ") || redact.Printable(entry) != entry {
+		return "", fmt.Errorf("%q is not one repository, as OWNER/REPO or HOST/OWNER/REPO", redact.Secrets(name))
+	}
+	return entry, nil
 }
 
 // Asked records that an agent's call has been put to the user.
@@ -153,7 +184,7 @@ func Latest(store state.Store, dir string) (string, bool) {
 	for _, entry := range entries {
 		name := filepath.Join(Folder, entry.Name())
 		record, _, _ := state.Document[Record]{Store: store, Name: name}.Read()
-		if at := checkoutOf(record.Dir); record.Dir != "" && strings.HasSuffix(name, ".json") && store.Time(name).After(times[at]) {
+		if at := checkoutOf(record.Dir); record.Dir != "" && strings.HasSuffix(name, ".json") && !hasEnded(record.PID) && store.Time(name).After(times[at]) {
 			latest[at], times[at] = record.ID, store.Time(name)
 		}
 	}
@@ -163,6 +194,14 @@ func Latest(store state.Store, dir string) (string, bool) {
 		}
 	}
 	return "", false
+}
+
+func hasEnded(pid int) bool {
+	if pid == 0 {
+		return false
+	}
+	process, err := os.FindProcess(pid)
+	return err != nil || errors.Is(process.Signal(syscall.Signal(0)), os.ErrProcessDone)
 }
 
 // checkoutOf makes all the folders of a working tree count as one.

@@ -1,0 +1,22 @@
+package shim
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"os/signal"
+)
+
+// Become runs a program in this process's place, and returns its exit status. Windows cannot replace a process.
+func Become(path string, args, env []string, stdin *os.File) (status int, err error) {
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt) // The console sends it to the program too.
+	cmd := exec.Cmd{Path: path, Args: args, Env: env, Stdin: stdin, Stdout: os.Stdout, Stderr: os.Stderr}
+	err = cmd.Run()
+	if exit, exited := errors.AsType[*exec.ExitError](err); exited {
+		return exit.ExitCode(), nil
+	}
+	return 0, err
+}
+
+// link makes a hard link, since a symbolic one needs a privilege.
+func link(target, name string) error { return os.Link(target, name) }

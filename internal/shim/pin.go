@@ -1,0 +1,82 @@
+// Package shim lets the program stand in for git and gh on a PATH, so that it sees what other programs start.
+package shim
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/git-guardrails/git-guardrails/internal/environ"
+	"github.com/git-guardrails/git-guardrails/internal/options"
+	"github.com/git-guardrails/git-guardrails/internal/places"
+	"github.com/git-guardrails/git-guardrails/internal/probe"
+	"github.com/git-guardrails/git-guardrails/internal/state"
+	"github.com/git-guardrails/git-guardrails/internal/word"
+)
+
+// Folder is where the state keeps each session's shims.
+const Folder = "shims"
+
+// pin is what a folder of shims judges by. It is fixed when the folder is made, so no script can widen it.
+type pin struct {
+	Session string      `json:"session"`
+	Env     environ.Env `json:"env"`
+}
+
+func pinIn(dir string) state.Document[pin] {
+	return state.Document[pin]{Store: state.Store{Dir: dir}, Name: probe.ShimMarker}
+}
+
+func pinned(env environ.Env) environ.Env {
+	const others = "HOME USERPROFILE AppData XDG_STATE_HOME XDG_CONFIG_HOME GH_CONFIG_DIR GH_HOST GH_REPO"
+	return slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return !strings.HasPrefix(name, options.Prefix) && !word.Listed(others, name)
+	})
+}
+
+// Make returns a folder of shims for a session. Only programs that are installed get one, so that none seems to be.
+func Make(store state.Store, session string, env environ.Env) (string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	name := filepath.Join(Folder, state.Key(session))
+	dir := store.Path(name)
+	return dir, store.Locked(name, func() error {
+		err := pinIn(dir).Write(pin{session, pinned(env)})
+		for _, program := range []string{"git", "gh"} {
+			if _, missing := probe.Find(program, env); missing == nil {
+				// A link is replaced in one step, since a command of this session may be starting.
+				path := filepath.Join(dir, places.Program(program))
+				err = errors.Join(err, os.RemoveAll(path+".new"), link(self, path+".new"), os.Rename(path+".new", path))
+			}
+		}
+		return err
+	})
+}
+
+// OnPath returns the first folder of shims on the PATH, or "".
+func OnPath(env environ.Env) string {
+	for _, dir := range filepath.SplitList(env.Get("PATH")) {
+		if filepath.IsAbs(dir) && probe.HoldsShims(dir) {
+			return dir
+		}
+	}
+	return ""
+}
+
+// Export returns the shell line that puts a folder first on the PATH.
+func Export(dir string) string {
+	return "export PATH=" + word.Quote(shellPath(dir)) + `:"$PATH"` + "\n"
+}
+
+// shellPath writes a Windows path as Git Bash needs it in a PATH, where a drive's colon would split it.
+func shellPath(dir string) string {
+	if drive := filepath.VolumeName(dir); len(drive) == len("C:") {
+		return "/" + strings.ToLower(drive[:1]) + filepath.ToSlash(dir[len(drive):])
+	}
+	return dir
+}
