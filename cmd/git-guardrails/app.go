@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
+	"text/tabwriter"
 	"time"
 
 	"golang.org/x/term"
@@ -37,6 +39,22 @@ func (a *app) say(parts ...string) {
 }
 
 func (a *app) warn(text string) { fmt.Fprintln(a.stderr, "git-guardrails:", redact.Line(text)) }
+
+// printTable prints rows under their heading, if there are any.
+func (a *app) printTable(rows [][]string) {
+	if len(rows) < 2 {
+		return
+	}
+	a.say()
+	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
+	defer table.Flush()
+	for _, row := range rows {
+		for i := range row {
+			row[i] = redact.Printable(row[i])
+		}
+		fmt.Fprintln(table, strings.Join(row, "\t"))
+	}
+}
 
 func printJSON[T any](out io.Writer, value T) error {
 	encoder := json.NewEncoder(out)

@@ -131,3 +131,11 @@ func (r Repo) Branch(ctx context.Context, env environ.Env) (string, error) {
 	}
 	return "", fmt.Errorf("%s is corrupt", file)
 }
+
+// Top returns the top of the working tree that holds a folder, or else the folder itself.
+func Top(dir string) string {
+	if repo, found := Find(dir); found && repo.Root != "" {
+		return repo.Root
+	}
+	return Real(dir)
+}

@@ -3,7 +3,6 @@ package guard
 import (
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/git-guardrails/git-guardrails/internal/journal"
@@ -46,18 +45,10 @@ func (g *Guard) Log(call Call, v Verdict, now time.Time) {
 	for _, f := range v.Findings {
 		entry.Dir = redact.Line(call.Dir)
 		entry.Findings = append(entry.Findings, journal.Finding{
-			Rule: redact.Line(f.Rule), Action: f.Level.String(), Reason: redact.Line(f.Headline), Subject: redact.Line(firstLine(f.Subject)),
+			Rule: redact.Line(f.Rule), Action: f.Level.String(), Reason: redact.Line(f.Headline), Subject: f.Excerpt(),
 		})
 	}
 	if len(entry.Findings) > 0 || g.Parts&Policy != 0 {
 		_ = journal.Append(g.Store, entry)
 	}
-}
-
-// firstLine leaves out a heredoc's body, which is a file's contents.
-func firstLine(text string) string {
-	if line, _, more := strings.Cut(strings.TrimSpace(text), "\n"); more {
-		return line + " …"
-	}
-	return text
 }

@@ -25,7 +25,7 @@ func (g *Guard) pendingIn(repo string) state.Document[pending] {
 	return state.Document[pending]{Store: g.Store, Name: filepath.Join(FindingsFolder, state.Key(repo)+".json")}
 }
 
-func (f Finding) card() string { return redact.Line(f.Headline + ": " + firstLine(f.Subject)) }
+func (f Finding) card() string { return redact.Line(f.Headline) + ": " + f.Excerpt() }
 
 // holdCommits asks about the waiting findings of each repository that the call commits to. It returns those findings.
 func (g *Guard) holdCommits(call Call, v *Verdict) map[string][]string {

@@ -87,6 +87,9 @@ func (h *hearing) conclude(write Write, f Finding, repo resolve.Repo) {
 
 const ruleOwnership = "ownership"
 
+// RuleUnknownTarget names the refusal of a write whose target cannot be known.
+const RuleUnknownTarget = "unknown-target"
+
 func (h *hearing) yours() Detail {
 	return Detail{"yours", strings.Join(slices.Concat(h.Options.Owners, h.Options.Repos, h.Session.Grants), ", ")}
 }
@@ -112,7 +115,7 @@ func (h *hearing) noOwners(act string, repo resolve.Repo, cmd trace.Command) Fin
 // unknownTarget refuses what the agent can spell out, and asks about what is in someone's script.
 func (h *hearing) unknownTarget(act, why string, cmd trace.Command) Finding {
 	f := Finding{
-		Level: Deny, Rule: "unknown-target", Headline: act + " whose target cannot be known", Subject: cmd.Source,
+		Level: Deny, Rule: RuleUnknownTarget, Headline: act + " whose target cannot be known", Subject: cmd.Source,
 		Details: []Detail{{"command", h.shown(cmd)}, {"because", why}},
 		Advice:  "Run the steps before it in a call of their own, or spell out its folder and its target.",
 	}

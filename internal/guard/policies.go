@@ -103,6 +103,21 @@ func (h *hearing) applications() []*application {
 	return all
 }
 
+// PolicyCall returns all that a policy could see of a judged call.
+func (v Verdict) PolicyCall(call Call) policy.Call {
+	h := hearing{Verdict: v, call: call}
+	whole := policy.Call{Texts: call.Scripts}
+	for _, cmd := range h.policyCommands() {
+		whole.Commands = append(whole.Commands, cmd.Command)
+	}
+	for _, change := range h.changes() {
+		if !change.Metadata {
+			whole.Paths = append(whole.Paths, change.Path)
+		}
+	}
+	return whole
+}
+
 // repoOf returns the repository that holds a path, or else the session's.
 func (h *hearing) repoOf(path string) gitdir.Repo {
 	if repo, found := gitdir.Find(word.Prefix(path)); found && !word.Opaque(path) {

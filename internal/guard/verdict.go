@@ -156,3 +156,12 @@ func (w Write) Redacted() Write {
 	}
 	return w
 }
+
+// Excerpt returns the subject as it may be stored: without secrets, and without a heredoc, which is a file's contents.
+func (f Finding) Excerpt() string {
+	line, _, more := strings.Cut(strings.TrimSpace(f.Subject), "\n")
+	if more {
+		line += " …"
+	}
+	return redact.Line(line)
+}

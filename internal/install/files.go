@@ -82,7 +82,7 @@ func (s *Settings) AddCommand() error {
 	if present, ours := s.CommandState(); present && !ours || string(text) == slashCommand {
 		return nil
 	}
-	return writeFile(s.CommandFile(), []byte(slashCommand))
+	return textfile.Write(s.CommandFile(), []byte(slashCommand))
 }
 
 // RemoveCommand undoes AddCommand.

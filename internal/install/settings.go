@@ -7,12 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/natefinch/atomic"
 
 	"github.com/git-guardrails/git-guardrails/internal/environ"
 	"github.com/git-guardrails/git-guardrails/internal/gitdir"
@@ -82,16 +78,7 @@ func (s *Settings) Save() error {
 	if !s.Changed() {
 		return nil
 	}
-	return writeFile(s.Path, s.Text())
-}
-
-// writeFile replaces a file in one step. It keeps the file's mode, and writes through a symbolic link.
-func writeFile(path string, data []byte) error {
-	path = gitdir.Real(path)
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	return atomic.WriteFile(path, bytes.NewReader(data))
+	return textfile.Write(s.Path, s.Text())
 }
 
 // Variable returns a value from the env block, and whether it is there.
@@ -165,19 +152,11 @@ func (s *Settings) HasCadence() bool {
 	})
 }
 
-// ProjectRoot returns the top of the working tree that holds a folder, or else the folder.
-func ProjectRoot(dir string) string {
-	if repo, found := gitdir.Find(dir); found && repo.Root != "" {
-		return repo.Root
-	}
-	return dir
-}
-
 // Files returns the settings files that apply in a folder, weakest first. With no folder, that is the user's.
 func Files(env environ.Env, dir string) []string {
 	files := []string{places.UserSettings(env)}
 	if dir != "" {
-		files = append(files, places.ProjectSettings(ProjectRoot(dir))...)
+		files = append(files, places.ProjectSettings(gitdir.Top(dir))...)
 	}
 	return slices.CompactFunc(files, func(a, b string) bool { return gitdir.Real(a) == gitdir.Real(b) })
 }

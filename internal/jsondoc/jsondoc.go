@@ -31,13 +31,22 @@ type Node struct {
 
 // Parse reads a file, which may have comments and trailing commas. One with no value is an empty object.
 func Parse(data []byte) (*Document, error) {
+	root, err := ParseValue(data)
+	if err == nil && root.Kind() != '{' {
+		return nil, errors.New("the top level is not an object")
+	}
+	return root.doc, err
+}
+
+// ParseValue is Parse for a file whose top level may be any value.
+func ParseValue(data []byte) (Node, error) {
 	const maxContainers = 100_000 // The parser recurses.
 	text, err := textfile.Decode(data)
 	if err != nil {
-		return nil, err
+		return Node{}, err
 	}
 	if bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) > maxContainers {
-		return nil, errors.New("it has too many lists and objects")
+		return Node{}, errors.New("it has too many lists and objects")
 	}
 	// The parser wants a line break after a final comment.
 	ended := append(slices.Clip(text), '\n')
@@ -45,15 +54,13 @@ func Parse(data []byte) (*Document, error) {
 	if err != nil {
 		empty, emptyErr := hujson.Parse(append(bytes.TrimLeft(ended, "\r\n"), "{}\n\n"...))
 		if emptyErr != nil || len(bytes.TrimSpace(empty.AfterExtra)) > 0 {
-			return nil, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
+			return Node{}, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
 		}
 		root = empty
 	}
 	root.AfterExtra = root.AfterExtra[:len(root.AfterExtra)-1]
-	if root.Value.Kind() != '{' {
-		return nil, errors.New("the top level is not an object")
-	}
-	return &Document{root: root, text: text, marked: bytes.HasPrefix(data, []byte(byteOrderMark))}, nil
+	doc := &Document{root: root, text: text, marked: bytes.HasPrefix(data, []byte(byteOrderMark))}
+	return doc.Root(), nil
 }
 
 // Root returns the top-level object.

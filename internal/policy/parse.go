@@ -30,6 +30,7 @@ func Parse(data []byte) (*Policy, error) {
 	}
 	p, root := &Policy{}, doc.Root()
 	p.checkKeys(root, topKeys)
+	p.Authorities = texts(root.Get("decisions").Get("authorities"))
 	for list := range strings.FieldsSeq(lists) {
 		// A list that is given twice would otherwise lose its first half.
 		for _, node := range root.All(list) {

@@ -46,10 +46,11 @@ const (
 
 // Policy is one valid file.
 type Policy struct {
-	Path       string
-	Rules      []*Rule // by list, then in the file's order
-	Classifier []string
-	Warnings   []string // about keys that mean nothing
+	Path        string
+	Rules       []*Rule // by list, then in the file's order
+	Classifier  []string
+	Authorities []string // who may answer proposals; with none, anyone
+	Warnings    []string // about keys that mean nothing
 }
 
 // Rule is one entry of a list.

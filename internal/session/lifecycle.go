@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/git-guardrails/git-guardrails/internal/gitdir"
 	"github.com/git-guardrails/git-guardrails/internal/state"
 	"github.com/git-guardrails/git-guardrails/internal/switches"
 )
@@ -45,7 +46,7 @@ type handOver struct {
 }
 
 func (s Session) handOver() state.Document[handOver] {
-	return state.Document[handOver]{Store: s.Store, Name: filepath.Join(HandOverFolder, state.Key(checkoutOf(s.Dir))+".json")}
+	return state.Document[handOver]{Store: s.Store, Name: filepath.Join(HandOverFolder, state.Key(gitdir.Top(s.Dir))+".json")}
 }
 
 // HandOver leaves the session's switches and grants for the one that replaces it in the same folder.

@@ -184,7 +184,7 @@ func Latest(store state.Store, dir string) (string, bool) {
 	for _, entry := range entries {
 		name := filepath.Join(Folder, entry.Name())
 		record, _, _ := state.Document[Record]{Store: store, Name: name}.Read()
-		if at := checkoutOf(record.Dir); record.Dir != "" && strings.HasSuffix(name, ".json") && !hasEnded(record.PID) && store.Time(name).After(times[at]) {
+		if at := gitdir.Top(record.Dir); record.Dir != "" && strings.HasSuffix(name, ".json") && !hasEnded(record.PID) && store.Time(name).After(times[at]) {
 			latest[at], times[at] = record.ID, store.Time(name)
 		}
 	}
@@ -202,12 +202,4 @@ func hasEnded(pid int) bool {
 	}
 	process, err := os.FindProcess(pid)
 	return err != nil || errors.Is(process.Signal(syscall.Signal(0)), os.ErrProcessDone)
-}
-
-// checkoutOf makes all the folders of a working tree count as one.
-func checkoutOf(dir string) string {
-	if repo, found := gitdir.Find(dir); found && repo.Root != "" {
-		return repo.Root
-	}
-	return gitdir.Real(dir)
 }

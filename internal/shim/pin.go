@@ -37,15 +37,19 @@ func pinned(env environ.Env) environ.Env {
 	})
 }
 
+// Dir returns where a session's shims are.
+func Dir(store state.Store, session string) string {
+	return store.Path(filepath.Join(Folder, state.Key(session)))
+}
+
 // Make returns a folder of shims for a session. Only programs that are installed get one, so that none seems to be.
 func Make(store state.Store, session string, env environ.Env) (string, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return "", err
 	}
-	name := filepath.Join(Folder, state.Key(session))
-	dir := store.Path(name)
-	return dir, store.Locked(name, func() error {
+	dir := Dir(store, session)
+	return dir, store.Locked(filepath.Join(Folder, filepath.Base(dir)), func() error {
 		err := pinIn(dir).Write(pin{session, pinned(env)})
 		for _, program := range []string{"git", "gh"} {
 			if _, missing := probe.Find(program, env); missing == nil {

@@ -1,0 +1,85 @@
+package proposal
+
+import (
+	_ "embed"
+	"errors"
+	"slices"
+
+	"github.com/git-guardrails/git-guardrails/internal/gitdir"
+	"github.com/git-guardrails/git-guardrails/internal/guard"
+	"github.com/git-guardrails/git-guardrails/internal/policy"
+	"github.com/git-guardrails/git-guardrails/internal/replay"
+	"github.com/git-guardrails/git-guardrails/internal/trace"
+)
+
+//go:embed kinds.json
+var kinds []byte
+
+// Miner gathers evidence for each kind of consequential call that no rule caught.
+type Miner struct {
+	rules policy.Policy
+	leads []*lead
+	span  replay.Span
+}
+
+type lead struct {
+	Proposal
+	sessions, folders map[string]bool
+	waiting           map[string]bool // the sessions whose next commit would ask
+	asks              int
+}
+
+// NewMiner returns a Miner that has seen nothing.
+func NewMiner() (*Miner, error) {
+	candidates, refused, err := Read(kinds)
+	m := &Miner{}
+	for _, p := range candidates {
+		rule, _ := p.Parsed()
+		m.rules.Rules = append(m.rules.Rules, rule)
+		m.leads = append(m.leads, &lead{p, map[string]bool{}, map[string]bool{}, map[string]bool{}, 0})
+	}
+	return m, errors.Join(append(refused, err)...)
+}
+
+// Add takes in one call.
+func (m *Miner) Add(call replay.Judged) {
+	const maxShapes = 4
+	m.span.Add(call.Time)
+	// Where a call's folder is gone, the owner check cannot say what it would have caught.
+	caught := slices.ContainsFunc(call.Findings, func(f guard.Finding) bool { return !call.Homeless || f.Rule != guard.RuleUnknownTarget })
+	var matches []policy.Match
+	if !caught {
+		matches = m.rules.Match(call.PolicyCall(call.Call))
+	}
+	commits := slices.ContainsFunc(call.Trace.Git, func(step trace.Git) bool { return step.Verb == "commit" })
+	for i, l := range m.leads {
+		if at := slices.IndexFunc(matches, func(match policy.Match) bool { return match.Rule == m.rules.Rules[i] }); at >= 0 {
+			if l.Events++; !l.waiting[call.Session] {
+				l.asks++
+			}
+			l.sessions[call.Session], l.folders[call.Call.Dir], l.waiting[call.Session] = true, true, true
+			if shape := (guard.Finding{Subject: matches[at].Subject}).Excerpt(); len(l.Shapes) < maxShapes && !slices.Contains(l.Shapes, shape) {
+				l.Shapes = append(l.Shapes, shape)
+			}
+		}
+		if commits {
+			delete(l.waiting, call.Session)
+		}
+	}
+}
+
+// Proposals returns the kinds that were seen, with their evidence.
+func (m *Miner) Proposals() []Proposal {
+	var found []Proposal
+	for _, l := range m.leads {
+		repos := map[string]bool{}
+		for folder := range l.folders {
+			repos[gitdir.Top(folder)] = true
+		}
+		l.Sessions, l.Repos, l.Engineers = float64(len(l.sessions)), float64(len(repos)), 1
+		if l.EventsPerWeek, l.AsksPerWeek = m.span.PerWeek(int(l.Events)), m.span.PerWeek(l.asks); l.Events > 0 {
+			found = append(found, l.Proposal)
+		}
+	}
+	return found
+}
