@@ -1,0 +1,109 @@
+//go:build unix
+
+package acceptance
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/git-guardrails/git-guardrails/internal/agent"
+	"github.com/git-guardrails/git-guardrails/internal/jsondoc"
+	"github.com/git-guardrails/git-guardrails/internal/options"
+	"github.com/git-guardrails/git-guardrails/internal/testkit"
+)
+
+var binary, worldTemplate string
+
+func TestMain(m *testing.M) {
+	dir, err := os.MkdirTemp("", "acceptance")
+	if err == nil {
+		binary, err = testkit.Build(dir, "./cmd/git-guardrails")
+	}
+	if worldTemplate = filepath.Join(dir, "world"); err == nil {
+		cmd := exec.Command("sh", testkit.Root("testdata", "world.sh"), worldTemplate)
+		cmd.Env, cmd.Stderr = []string{"PATH=" + testkit.Path()}, os.Stderr
+		err = cmd.Run()
+	}
+	status := 1
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+	} else {
+		status = m.Run()
+	}
+	_ = os.RemoveAll(dir)
+	os.Exit(status)
+}
+
+// world is the home that testdata/world.sh builds, with alice's settings.
+type world struct{ *testkit.Home }
+
+func newWorld(t testing.TB) world {
+	w := world{testkit.NewHome(t)}
+	w.Must("", "cp", "-R", worldTemplate+"/.", ".")
+	w.Set("PATH", strings.Join([]string{w.Path("bin"), testkit.Root("testdata", "stubs"), filepath.Dir(binary), testkit.Path()}, ":"))
+	w.Set(options.AllowedOwners, "alice acme")
+	w.Set(options.AllowedRepos, "partner/shared")
+	return w
+}
+
+// reply is a hook's answer.
+type reply struct {
+	agent.Answer
+	verdict string // allow, ask or deny
+	text    string
+}
+
+func (w world) event(dir, command string) agent.Event {
+	event := agent.ToolEvent("Bash", w.Path(dir), map[string]string{"command": command})
+	event.Session = "s1"
+	return event
+}
+
+func (w world) editEvent(file string) agent.Event {
+	event := agent.ToolEvent("Edit", w.Dir, map[string]string{"file_path": w.Path(file)})
+	event.Session = "s1"
+	return event
+}
+
+func (w world) bash(dir, command string) reply { return w.send(w.event(dir, command)) }
+
+func (w world) send(event agent.Event) reply { return w.sendText(string(jsondoc.Encode(event)), "hook") }
+
+func (w world) sendText(payload, subcommand string) reply {
+	return w.read(w.Run("", payload, binary, subcommand))
+}
+
+// read holds every answer to the contract: JSON or nothing, never "allow", and status 2 with a reason for a refusal alone.
+func (w world) read(result testkit.Result) reply {
+	var r reply
+	if result.Stdout != "" && json.Unmarshal([]byte(result.Stdout), &r.Answer) != nil {
+		w.T.Errorf("the answer is not JSON: %q", result.Stdout)
+	}
+	r.verdict, r.text = cmp.Or(r.Specific.Decision, "allow"), r.Specific.Reason+r.Specific.Context+r.Reason
+	want := testkit.Result{Stdout: result.Stdout}
+	if r.verdict == "deny" {
+		want.Status, want.Stderr = 2, r.Specific.Reason+"\n"
+	}
+	if result != want || r.Specific.Decision == "allow" {
+		w.T.Errorf("the answer breaks the contract: %.2000v", result)
+	}
+	return r
+}
+
+func (w world) expect(got reply, verdict string, mentions ...string) {
+	w.T.Helper()
+	if got.verdict != verdict && (verdict != "hold" || got.verdict == "allow") {
+		w.T.Errorf("verdict %s, want %s: %s", got.verdict, verdict, got.text)
+	}
+	for _, mention := range mentions {
+		if !strings.Contains(strings.ToLower(got.text), strings.ToLower(mention)) {
+			w.T.Errorf("the answer does not mention %q: %s", mention, got.text)
+		}
+	}
+}
