@@ -30,6 +30,9 @@ func (g *invocation) run(verb string, args []string) {
 		return
 	}
 	g.effect.Writes, g.effect.Online = reach(verb, args)
+	for _, name := range namedFiles(verb, args) {
+		g.effect.Files = append(g.effect.Files, word.Path(g.dir, name))
+	}
 	switch verb {
 	case "push":
 		g.push(args)

@@ -76,3 +76,17 @@ func fits(table []forms, verb string, args []string) bool {
 	}
 	return false
 }
+
+func namedFiles(verb string, args []string) []string {
+	if !word.Listed("rm mv restore checkout", verb) {
+		return nil
+	}
+	switch parsed := (argv.Spec{Valued: "-s/--source"}).Parse(args); {
+	case parsed.HasListed("-n --dry-run --cached -S --staged") && !parsed.Has("-W", "--worktree"), verb == "checkout" && parsed.Dashes < 0:
+		return nil
+	case verb == "checkout":
+		return parsed.Operands[parsed.Dashes:]
+	default:
+		return parsed.Operands
+	}
+}

@@ -30,6 +30,7 @@ type Effect struct {
 	Dir      string   // the folder, after -C
 	Writes   bool     // it changes the repository, its index or its settings; branch, init and worktree do not count
 	Online   bool     // it reaches a remote, or sets one up
+	Files    []string // the paths that it is told to remove, move or restore
 	Pushes   []Push
 	Outcome  Outcome
 	Output   string   // what it prints, where that is known

@@ -73,7 +73,9 @@ func (w world) editEvent(file string) agent.Event {
 
 func (w world) bash(dir, command string) reply { return w.send(w.event(dir, command)) }
 
-func (w world) send(event agent.Event) reply { return w.sendText(string(jsondoc.Encode(event)), "hook") }
+func (w world) send(event agent.Event) reply {
+	return w.sendText(string(jsondoc.Encode(event)), "hook")
+}
 
 func (w world) sendText(payload, subcommand string) reply {
 	return w.read(w.Run("", payload, binary, subcommand))

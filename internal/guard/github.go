@@ -3,11 +3,13 @@ package guard
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/git-guardrails/git-guardrails/ghwrite"
 	"github.com/git-guardrails/git-guardrails/internal/options"
 	"github.com/git-guardrails/git-guardrails/internal/trace"
+	"github.com/git-guardrails/git-guardrails/internal/word"
 	"github.com/git-guardrails/git-guardrails/resolve"
 )
 
@@ -19,12 +21,24 @@ type checkout struct {
 }
 
 func (h *hearing) checkoutAt(dir string) checkout {
-	c := checkout{remotes: h.tracer.Remotes(dir)}
+	c := checkout{remotes: h.tracer.Remotes(h.beforeCall(dir))}
 	c.isYours = slices.ContainsFunc(c.remotes, func(r resolve.Remote) bool { return r.Name == "origin" && h.owners.Owns(r.Repo) })
 	if at := slices.IndexFunc(c.remotes, func(r resolve.Remote) bool { return r.Name == "upstream" }); at >= 0 && c.isYours {
 		c.parent = c.remotes[at].Repo
 	}
 	return c
+}
+
+// beforeCall returns the folder on disk that stands for one which the call may make: a worktree's source, or a parent.
+func (h *hearing) beforeCall(dir string) string {
+	for ; word.Known(dir) && !exists(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		for _, step := range h.Trace.Git {
+			if step.Verb == "worktree" && slices.Contains(step.Made, dir) {
+				return step.Dir
+			}
+		}
+	}
+	return dir
 }
 
 func (h *hearing) judgeWrite(cmd trace.Command, target ghwrite.Target) {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/git-guardrails/git-guardrails/internal/environ"
@@ -93,7 +94,8 @@ func (g *Guard) Judge(ctx context.Context, call Call) Verdict {
 	}
 	mentioned := h.mentions()
 	if g.Parts&Switches != 0 {
-		h.protectSelf(h.Trace.Join(mentioned))
+		h.protectCommands(slices.Concat(h.Trace.Commands, mentioned.Commands, h.tracer.Mentions(strings.Join(h.Trace.Inline, "\n")).Commands))
+		h.protectFiles()
 	}
 	if h.obeySwitches(h.Trace.Join(mentioned)); h.Level() < Deny {
 		h.checkOwnership()

@@ -2,14 +2,11 @@ package guard
 
 import (
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/git-guardrails/git-guardrails/internal/argv"
-	"github.com/git-guardrails/git-guardrails/internal/gitdir"
-	"github.com/git-guardrails/git-guardrails/internal/places"
-	"github.com/git-guardrails/git-guardrails/internal/policy"
+	"github.com/git-guardrails/git-guardrails/internal/probe"
 	"github.com/git-guardrails/git-guardrails/internal/shell"
 	"github.com/git-guardrails/git-guardrails/internal/trace"
 	"github.com/git-guardrails/git-guardrails/internal/word"
@@ -17,9 +14,9 @@ import (
 
 const ruleSelf = "self-protection"
 
-func (h *hearing) protectSelf(t trace.Trace) {
-	for _, cmd := range t.Commands {
-		if loosens(cmd) {
+func (h *hearing) protectCommands(commands []trace.Command) {
+	for _, cmd := range commands {
+		if args := ownArguments(cmd); loosens(args) && h.startsSelf(cmd, args) || typesOurCommand(cmd) {
 			h.add(Finding{
 				Level: Deny, Rule: ruleSelf, Headline: "a command that changes the guard, which only the user may run", Subject: cmd.Source,
 				Details: []Detail{{"command", h.shown(cmd)}},
@@ -27,140 +24,58 @@ func (h *hearing) protectSelf(t trace.Trace) {
 			})
 		}
 	}
-	changes := h.changes()
-	if len(changes) == 0 {
-		return
-	}
-	guarded := h.guardedPaths()
-	for _, change := range changes {
-		if what := guardedAs(guarded, change); what != "" {
-			h.add(Finding{
-				Level: Ask, Rule: ruleSelf, Headline: "a change to " + h.Env.Abbreviate(change.Path) + ", " + what, Subject: change.Path,
-				Details: []Detail{{"command", change.Source}, {"because", "it can loosen the guard or turn it off"}},
-			})
+}
+
+// typesOurCommand knows that a prompt on a client's command line counts as typed by the user.
+func typesOurCommand(cmd trace.Command) bool {
+	return cmd.Program() == "claude" && slices.ContainsFunc(cmd.Args, func(arg string) bool { return strings.HasPrefix(strings.TrimSpace(arg), "/guardrails ") })
+}
+
+// ownArguments returns the arguments that this program would get, if the command starts it.
+func ownArguments(cmd trace.Command) []string {
+	if len(cmd.Args) > 2 && cmd.Program() == "go" && cmd.Args[1] == "run" {
+		if at := slices.IndexFunc(cmd.Args, func(arg string) bool { return strings.Contains(arg, "cmd/"+trace.Self) }); at > 0 {
+			return cmd.Args[at+1:]
 		}
 	}
+	return cmd.Args[1:]
 }
 
-// changes returns what the call writes, by an edit tool or by the shell.
-func (h *hearing) changes() []shell.FileChange {
-	changes := slices.Clone(h.Trace.Changes)
-	for _, path := range h.call.Edits {
-		changes = append(changes, shell.FileChange{Path: path})
-	}
-	return changes
-}
-
-// loosens reports whether a command moves a switch, or otherwise acts for the user.
-func loosens(cmd trace.Command) bool {
-	if cmd.Program() == "claude" {
-		// A prompt on the command line counts as typed.
-		return slices.ContainsFunc(cmd.Args, func(arg string) bool { return strings.HasPrefix(strings.TrimSpace(arg), "/guardrails ") })
-	}
-	args, isSelf := ownArguments(cmd)
-	parsed := argv.Spec{Valued: "--session --when --reason --by -C"}.Parse(args)
-	if !isSelf || len(args) == 2 && word.Listed("-h --help", args[1]) {
+// loosens reports whether this program's arguments move a switch, or otherwise act for the user.
+func loosens(args []string) bool {
+	if len(args) == 0 || len(args) == 2 && word.Listed("-h --help", args[1]) {
 		return false
 	}
-	switch first, second := strings.ToLower(parsed.Operand(0)), strings.ToLower(parsed.Operand(1)); first {
+	switch args[0] {
 	case "switch":
-		return second != "" || slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, word.Several) })
+		operands := argv.Spec{Valued: "--session"}.Parse(args).Operands
+		return len(operands) > 1 || slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, word.Several) })
 	case "policy":
-		return word.Listed("accept reject trust", second) || !word.Known(second)
-	default:
-		// The two hooks that take session events would take a forged one too.
-		return word.Listed("allow install uninstall hook guard-switches", first) || !word.Known(first)
+		return len(args) > 1 && (word.Listed("accept reject trust", args[1]) || !word.Known(args[1]))
 	}
+	// The two hooks that take session events would take a forged one too.
+	return word.Listed("allow install uninstall hook guard-switches", args[0]) || !word.Known(args[0])
 }
 
-// ownArguments returns the arguments of a command that starts this program, under whatever name.
-func ownArguments(cmd trace.Command) ([]string, bool) {
-	switch program := cmd.Program(); {
-	case strings.EqualFold(program, trace.Self):
-		return cmd.Args[1:], true
-	case program == "go" && len(cmd.Args) > 2 && cmd.Args[1] == "run":
-		at := slices.IndexFunc(cmd.Args, func(arg string) bool { return strings.Contains(arg, "cmd/"+trace.Self) })
-		return cmd.Args[at+1:], at > 0
-	case !word.Known(program):
-		return cmd.Args[1:], strings.Contains(cmd.Source, "guardrails") && word.AllKnown(cmd.Args[1:])
-	case strings.Contains(cmd.Args[0], "/") && program != "git" && program != "gh":
-		self, _ := os.Executable()
-		return cmd.Args[1:], gitdir.Real(word.Path(cmd.Dir, cmd.Args[0])) == self
-	}
-	return nil, false
-}
-
-// guardedPath is a file or a folder on which the guard depends.
-type guardedPath struct{ path, what string }
-
-const (
-	isSettings = "which holds the agent's settings"
-	isPolicy   = "which holds the policy"
-)
-
-func (h *hearing) guardedPaths() []guardedPath {
-	self, _ := os.Executable()
-	paths := []guardedPath{
-		{places.UserSettings(h.Env), isSettings}, {places.SlashCommand(places.AgentFolder(h.Env)), isSettings},
-		{h.Store.Dir, "which holds the guard's state"}, {places.Binary(h.Env), "which is the guard itself"}, {self, "which is the guard itself"},
-	}
-	for _, file := range policy.UserFiles(h.Env) {
-		paths = append(paths, guardedPath{file, isPolicy})
-	}
-	if repo, found := gitdir.Find(h.call.Dir); found {
-		for _, file := range slices.Concat(policy.RepoFiles(repo.Root), places.ProjectSettings(repo.Root)) {
-			if info, err := os.Lstat(file); err == nil && info.Mode()&os.ModeSymlink != 0 {
-				paths = append(paths, guardedPath{file, guardedByName(file)})
-			}
-		}
-	}
-	for _, guarded := range paths {
-		if real := gitdir.Real(guarded.path); real != guarded.path && guarded.path != "" {
-			paths = append(paths, guardedPath{real, guarded.what})
-		}
-	}
-	return slices.DeleteFunc(paths, func(g guardedPath) bool { return g.path == "" })
-}
-
-// guardedAs says what a changed path is to the guard, or "".
-func guardedAs(guarded []guardedPath, change shell.FileChange) string {
-	for _, path := range slices.Compact([]string{change.Path, gitdir.Real(change.Path)}) {
-		if what := guardedByName(path); what != "" {
-			return what
-		}
-		for _, g := range guarded {
-			if within(path, g.path) || change.Removed && within(g.path, path) && exists(g.path) {
-				return g.what
-			}
-		}
-		// A whole folder of settings can be removed, or put in place.
-		for _, name := range []string{"settings.json", "settings.local.json", "policy.json"} {
-			if inside := filepath.Join(path, name); guardedByName(inside) != "" && !change.Metadata && (!change.Removed || exists(inside)) {
-				return guardedByName(inside)
-			}
-		}
-	}
-	return ""
-}
-
-// guardedByName knows the files that count in any project. Many file systems ignore letter case.
-func guardedByName(path string) string {
-	folder, name := strings.ToLower(filepath.Base(filepath.Dir(path))), strings.ToLower(filepath.Base(path))
+// startsSelf reports whether a command starts this program, under whatever name.
+func (h *hearing) startsSelf(cmd trace.Command, args []string) bool {
 	switch {
-	case folder == ".claude" && (word.Listed("settings.json settings.local.json", name) || !word.Known(name) && strings.HasPrefix(name, "settings")),
-		name == "managed-settings.json", folder == "commands" && name == "guardrails.md":
-		return isSettings
-	case word.Listed(".git-guardrails .gitvow", folder) && (name == "policy.json" || !word.Known(name)):
-		return isPolicy
+	case strings.EqualFold(cmd.Program(), trace.Self) || len(args) < len(cmd.Args)-1:
+		return true
+	case cmd.Inert || !word.Known(args[0]) || word.Listed("git gh", cmd.Program()):
+		return false
+	case !word.Known(cmd.Program()):
+		return slices.ContainsFunc(h.call.Scripts, func(text string) bool { return strings.Contains(text, trace.Self) })
 	}
-	return ""
-}
-
-func within(path, folder string) bool {
-	return strings.EqualFold(path, folder) || strings.HasPrefix(path, strings.TrimSuffix(folder, string(filepath.Separator))+string(filepath.Separator))
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
+	path := word.Path(cmd.Dir, cmd.Args[0])
+	if !strings.Contains(cmd.Args[0], "/") {
+		path = probe.Look(cmd.Args[0], h.Env)
+	}
+	isCopied := func(change shell.FileChange) bool {
+		return change.Path == path && strings.Contains(change.Source, trace.Self)
+	}
+	self, _ := os.Executable()
+	ours, err := os.Stat(self)
+	theirs, otherErr := os.Stat(path)
+	return err == nil && otherErr == nil && ours.Size() == theirs.Size() || slices.ContainsFunc(h.Trace.Changes, isCopied)
 }

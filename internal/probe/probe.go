@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -22,16 +23,31 @@ const maxOutput = 16 << 20
 
 // Find returns the first program of that name on the PATH that is not one of our shims.
 func Find(name string, env environ.Env) (string, error) {
-	for _, dir := range filepath.SplitList(env.Get("PATH")) {
-		// A relative entry would let the checkout choose the program.
-		if !filepath.IsAbs(dir) {
-			continue
-		}
-		if path, err := exec.LookPath(filepath.Join(dir, name)); err == nil && !isShim(path) {
+	for path := range onPath(name, env) {
+		if !isShim(path) {
 			return path, nil
 		}
 	}
 	return "", fmt.Errorf("%s is not on the PATH", name)
+}
+
+// Look returns the first program of that name on the PATH, whatever it is, or "".
+func Look(name string, env environ.Env) string {
+	for path := range onPath(name, env) {
+		return path
+	}
+	return ""
+}
+
+func onPath(name string, env environ.Env) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, dir := range filepath.SplitList(env.Get("PATH")) {
+			// A relative entry would let the checkout choose the program.
+			if path, err := exec.LookPath(filepath.Join(dir, name)); filepath.IsAbs(dir) && err == nil && !yield(path) {
+				return
+			}
+		}
+	}
 }
 
 // HoldsShims reports whether a folder is one of shims.

@@ -78,8 +78,15 @@ func (w *walker) find(s *state, call invocation) []*state {
 	if word.Program(call.args[0]) == "fd" {
 		actions = "-x -X --exec --exec-batch"
 	}
+	found := word.Unknown
+	if plain := call.plain(); word.Program(plain[0]) == "find" && len(plain) > 2 && !strings.HasPrefix(plain[1], "-") && strings.HasPrefix(plain[2], "-") {
+		found = plain[1] + "/" + word.Unknown
+	}
 	var children []Child
 	for args := call.args[1:]; len(args) > 0; args = args[1:] {
+		if args[0] == "-delete" {
+			w.change(s, word.Path(s.dir, found), file{kind: removedFile}, call.source)
+		}
 		if !word.Listed(actions, args[0]) {
 			continue
 		}
@@ -87,7 +94,7 @@ func (w *walker) find(s *state, call invocation) []*state {
 		if end < 0 {
 			end = len(args)
 		}
-		child := Child{Args: substituted(substituted(args[1:end], "{}", word.Unknown), "{//}", word.Unknown)}
+		child := Child{Args: substituted(substituted(args[1:end], "{}", found), "{//}", word.Unknown)}
 		if strings.HasSuffix(args[0], "dir") {
 			child.Dir = word.Unknown
 		}

@@ -212,7 +212,7 @@ func (w *walker) opaque(s *state, call invocation) []*state {
 	}
 	isTool := func(i int) bool {
 		return i < len(args) && slices.Contains(w.Tools, word.Program(args[i])) &&
-			(!strings.Contains(args[i], "/") || strings.Contains(args[i], "bin/") || strings.Contains(args[i], "cmd/"))
+			(!strings.Contains(args[i], "/") || strings.Contains(args[i], "bin/") || strings.HasSuffix(args[i], ".exe"))
 	}
 	for i := 1; i < len(args); i++ {
 		startsShell := word.Listed(shells, word.Program(args[i])) && i+2 < len(args) && isCommandOption(args[i+1])

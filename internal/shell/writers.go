@@ -52,6 +52,13 @@ func (w *walker) fileWriter(s *state, name string, call invocation) (known bool)
 			}
 		}
 	}
+	if option := outputOption(name); option != "" {
+		for _, target := range (argv.Spec{Valued: option + " -H -d -X -u -A -F"}).Parse(call.plain()[1:]).Values("--output") {
+			if target != "-" {
+				w.write(s, word.Path(s.dir, target), word.Unknown, false, call.source)
+			}
+		}
+	}
 	for _, row := range writers {
 		if !word.Listed(row.names, name) {
 			continue
@@ -65,6 +72,17 @@ func (w *walker) fileWriter(s *state, name string, call invocation) (known bool)
 		return true
 	}
 	return false
+}
+
+// outputOption returns the option with which a downloader names the file that it writes.
+func outputOption(program string) string {
+	switch program {
+	case "curl":
+		return "-o/--output"
+	case "wget":
+		return "-O/--output-document/--output"
+	}
+	return ""
 }
 
 func (w *walker) writeOperands(s *state, row writer, parsed argv.Parsed, source string) {

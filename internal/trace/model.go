@@ -2,6 +2,7 @@ package trace
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/git-guardrails/git-guardrails/ghwrite"
 	"github.com/git-guardrails/git-guardrails/internal/argv"
@@ -25,9 +26,23 @@ func describe(cmd *shell.Command) Command {
 
 func (m *model) See(cmd *shell.Command) {
 	seen := describe(cmd)
+	if word.Listed(interpreters, strings.TrimRight(seen.Program(), "0123456789.")) {
+		m.trace.Inline = append(m.trace.Inline, inlineCode(cmd)...)
+	}
 	if last := len(m.trace.Commands) - 1; last < 0 || m.trace.Commands[last].Dir != seen.Dir || !slices.Equal(m.trace.Commands[last].Args, seen.Args) {
 		m.trace.Commands = append(m.trace.Commands, seen)
 	}
+}
+
+const interpreters = "python node deno bun ruby perl php lua awk osascript expect tmux screen"
+
+// inlineCode returns the texts that an interpreter is given, if they look as though they start another program.
+func inlineCode(cmd *shell.Command) []string {
+	return slices.DeleteFunc(append(slices.Clone(cmd.Args[1:]), cmd.ReadFile("-")), func(text string) bool {
+		starters := []string{"system", "subprocess", "exec", "spawn", "popen", "do shell script"}
+		return !strings.Contains(text, "guardrails") ||
+			!word.Listed("tmux screen", cmd.Program()) && !slices.ContainsFunc(starters, func(hint string) bool { return strings.Contains(text, hint) })
+	})
 }
 
 func (m *model) Run(cmd *shell.Command, world shell.World) (shell.Result, bool) {
@@ -53,6 +68,9 @@ func (m *model) Run(cmd *shell.Command, world shell.World) (shell.Result, bool) 
 func (m *model) runGit(cmd *shell.Command, request resolve.Command, world resolve.World) shell.Result {
 	effect := m.git.Git(request, world)
 	m.trace.Git = append(m.trace.Git, Git{describe(cmd), effect, m.instead(request, world, effect.Pushes)})
+	for _, path := range effect.Files {
+		m.trace.Changes = append(m.trace.Changes, shell.FileChange{Path: path, Removed: effect.Verb == "rm" || effect.Verb == "mv", Source: cmd.Source})
+	}
 	if effect.Verb == "guardrails" {
 		own := describe(cmd)
 		own.Args = append([]string{Self}, effect.Args...)

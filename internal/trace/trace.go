@@ -19,6 +19,7 @@ type Trace struct {
 	GitHub     []GitHub
 	Changes    []shell.FileChange
 	Unreadable []Unreadable
+	Inline     []string // code for other interpreters that mentions this program
 }
 
 // Command is a simple command.
@@ -102,6 +103,6 @@ func (t Trace) Join(other Trace) Trace {
 	return Trace{
 		append(slices.Clip(t.Commands), other.Commands...), append(slices.Clip(t.Git), other.Git...),
 		append(slices.Clip(t.GitHub), other.GitHub...), append(slices.Clip(t.Changes), other.Changes...),
-		append(slices.Clip(t.Unreadable), other.Unreadable...),
+		append(slices.Clip(t.Unreadable), other.Unreadable...), append(slices.Clip(t.Inline), other.Inline...),
 	}
 }
