@@ -164,6 +164,7 @@ func (g *invocation) config() (config, error) {
 	if settings, err = g.withIncludes(append(slices.Clip(settings), g.commandSettings()...)); err != nil {
 		return nil, err
 	}
+	settings = g.withDoubtfulOrder(settings)
 	for _, s := range settings {
 		if section, _, _ := s.parts(); !word.Known(s.key) && section != "branch" && section != "alias" && bearsOnTargets(s.key) {
 			return nil, errors.New("it depends on a setting, " + s.key + ", that is not known before it runs")
@@ -206,7 +207,7 @@ func (g *invocation) withEdits(disk config) (config, error) {
 	files := []string{g.file(scopeSystem), g.file(scopeGlobal), g.file(scopeLocal), g.file(scopeWorktree)}
 	settings := slices.DeleteFunc(slices.Clone(disk), func(s setting) bool {
 		_, edited := g.fact(factSetting, files[min(s.scope, scopeWorktree)], s.key)
-		return edited
+		return edited && !g.isIncluded(disk, s)
 	})
 	for name, value := range g.facts.All() {
 		kind, subject, _ := strings.Cut(name, separator)
@@ -247,7 +248,7 @@ func (g *invocation) values(in scope, name string) []string {
 	settings, _ := g.config()
 	var values []string
 	for _, s := range settings.all(name) {
-		if s.scope == in {
+		if s.scope == in && !g.isIncluded(settings, s) {
 			values = append(values, s.value)
 		}
 	}

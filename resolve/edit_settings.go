@@ -77,10 +77,13 @@ func (g *invocation) moveRemote(settings config, from, to string) {
 		}
 	}
 	if to != "" {
-		g.record(yes, factFetched, g.place().Common, to)
+		fetched, _ := g.fact(factFetched, g.place().Common, from)
+		g.record(fetched, factFetched, g.place().Common, to)
+		g.record(g.nameOnDisk(from), factMoved, g.place().Common, to)
 		to = "remote." + to
 	}
 	g.record("", factFetched, g.place().Common, from)
+	g.record("", factMoved, g.place().Common, from)
 	g.moveSection(scopeLocal, "remote."+from, to)
 }
 
@@ -94,8 +97,12 @@ func (g *invocation) moveSection(in scope, from, to string) {
 
 func (g *invocation) copySection(in scope, from, to string) {
 	for _, name := range g.sectionNames(in, from) {
+		values, present := g.values(in, canonicalKey(from+"."+name)), g.values(in, canonicalKey(to+"."+name))
+		if len(present) > 0 && !slices.Equal(present, values) {
+			values = []string{word.Blurred, word.Blurred} // Git keeps both sections, and the later in the file wins.
+		}
 		if to != "" {
-			g.set(in, canonicalKey(to+"."+name), g.values(in, canonicalKey(from+"."+name))...)
+			g.set(in, canonicalKey(to+"."+name), values...)
 		}
 	}
 }

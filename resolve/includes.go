@@ -35,6 +35,7 @@ func (g *invocation) withIncludes(settings config) (config, error) {
 		}
 		_, condition, _ := s.parts()
 		if filepath.IsAbs(s.origin) && !g.mayHaveChanged(condition) {
+			delete(dropped, g.includedPath(s))
 			continue
 		}
 		path := g.includedPath(s)
@@ -130,4 +131,30 @@ func matches(glob, text string, mode pattern.Mode) bool {
 	}
 	matched, _ := regexp.MatchString(expr, text)
 	return matched
+}
+
+func (g *invocation) isIncluded(settings config, s setting) bool {
+	return slices.ContainsFunc(settings, func(include setting) bool { return include.isInclude() && g.includedPath(include) == s.origin })
+}
+
+// withDoubtfulOrder makes unknown a choice of remote that both an edit and an included file make. Which one wins
+// depends on where in the file git puts the edit.
+func (g *invocation) withDoubtfulOrder(settings config) config {
+	for i, s := range settings {
+		if _, _, name := s.parts(); !word.Listed("pushdefault pushremote remote", name) || !g.isIncluded(settings, s) {
+			continue
+		}
+		for j, other := range settings {
+			if other.key == s.key && other.scope == s.scope && other.value != s.value && (other.origin == earlierCommand || g.includesAnew(settings, s)) {
+				settings[i].value, settings[j].value = word.Blurred, word.Blurred
+			}
+		}
+	}
+	return settings
+}
+
+func (g *invocation) includesAnew(settings config, s setting) bool {
+	return slices.ContainsFunc(settings, func(include setting) bool {
+		return include.origin == earlierCommand && include.isInclude() && g.includedPath(include) == s.origin
+	})
 }

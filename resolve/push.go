@@ -59,8 +59,10 @@ func (g *invocation) push(args []string) {
 		g.effect.Pushes[i].Respelled = respelled
 	}
 	g.pushSubmodules(parsed, choices[0].remote, 0)
-	if parsed.Has("-u", "--set-upstream") && !parsed.Has("-n", "--dry-run") && len(choices) == 1 {
-		g.trackAfterPush(choices[0].remote, branch, refspecs)
+	settings, _ := g.config()
+	remote := choices[0].remote
+	if reaches := settings.hasRemote(remote) || strings.ContainsAny(remote, ":/.") || !word.Known(remote); reaches && !parsed.Has("-n", "--dry-run") && len(choices) == 1 {
+		g.afterPush(remote, branch, refspecs, parsed.Has("-u", "--set-upstream"))
 	}
 }
 
@@ -222,17 +224,21 @@ func (g *invocation) respell(args []string, parsed argv.Parsed, sent []string) [
 	return commands
 }
 
-func (g *invocation) trackAfterPush(remote, current string, refspecs []string) {
+// afterPush records the remote's new branches, and what -u makes the local ones track.
+func (g *invocation) afterPush(remote, current string, refspecs []string, tracks bool) {
 	if len(refspecs) == 0 {
 		refspecs = []string{"HEAD"}
 	}
 	for _, refspec := range refspecs {
-		source, _, _ := strings.Cut(strings.TrimPrefix(refspec, "+"), ":")
+		source, destination, _ := strings.Cut(strings.ReplaceAll(strings.TrimPrefix(refspec, "+"), "refs/heads/", ""), ":")
 		if source == "HEAD" || source == "@" {
 			source = current
 		}
-		if source != "" && word.Known(source) {
-			g.set(scopeLocal, "branch."+strings.TrimPrefix(source, "refs/heads/")+".remote", remote)
+		if destination = cmp.Or(destination, source); source == "" || !word.Known(source) {
+			continue
+		}
+		if g.record(yes, factBranch, g.place().Common, "refs/remotes/"+remote+"/"+destination); tracks {
+			g.track(source, remote, destination)
 		}
 	}
 }

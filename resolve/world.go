@@ -24,6 +24,7 @@ const (
 	factSetting   = "setting"   // file, key: all its values in that file
 	factBranch    = "branch"    // common folder, name: "" if it was deleted
 	factFetched   = "fetched"   // common folder, remote: it may have branches that are not on disk
+	factMoved     = "moved"     // common folder, remote: the name under which its branches are on disk, or ""
 	factCommitted = "committed" // git folder: it may have commits that are not on disk
 	factLost      = "lost"      // file: why its settings cannot be known
 	factNote      = "note"      // the caller's key

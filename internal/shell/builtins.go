@@ -40,7 +40,7 @@ func (w *walker) builtin(s *state, call invocation) []*state {
 	case "set":
 		w.set(s, call.args[1:])
 	case "shift":
-		s.shift(args)
+		return s.ending(s.shift(args))
 	case "shopt":
 		if slices.Contains(args, "nullglob") {
 			s.nullglob = slices.Contains(args, "-s")
@@ -130,29 +130,35 @@ func (w *walker) set(s *state, args []string) {
 			i++
 			long = args[i]
 		}
-		if strings.Contains(arg, "e") || long == "errexit" {
-			s.errexit = arg[0] == '-'
-		}
-		if strings.Contains(arg, "a") || long == "allexport" {
-			s.allexport = arg[0] == '-'
+		for _, option := range []struct {
+			letter, name string
+			flag         *bool
+		}{{"e", "errexit", &s.errexit}, {"a", "allexport", &s.allexport}, {"u", "nounset", &s.nounset}, {"f", "noglob", &s.noglob}} {
+			if strings.Contains(arg, option.letter) || long == option.name {
+				*option.flag = arg[0] == '-'
+			}
 		}
 	}
 }
 
-func (s *state) shift(args []string) {
+func (s *state) shift(args []string) Status {
 	count := 1
 	if len(args) > 0 {
 		var err error
 		if count, err = strconv.Atoi(args[0]); err != nil && len(s.params) > 0 {
 			s.params = []string{word.Blurred + word.Several}
-			return
+			return Either
 		}
 	}
 	if several := slices.IndexFunc(s.params, isSeveral); several >= 0 && several < count {
 		s.params = s.params[several:]
-	} else if count >= 0 && count <= len(s.params) {
-		s.params = s.params[count:]
+		return Either
 	}
+	if count < 0 || count > len(s.params) {
+		return LikelyFailure
+	}
+	s.params = s.params[count:]
+	return LikelySuccess
 }
 
 func (w *walker) unset(s *state, builtin string, args []string) {

@@ -81,7 +81,9 @@ func (w *walker) simple(expr *syntax.CallExpr, s *state) []*state {
 }
 
 // substitutes reports whether an assignment may take its status from a command.
-func substitutes(as *syntax.Assign) bool { return as.Value != nil && as.Value.Lit() == "" }
+func substitutes(as *syntax.Assign) bool {
+	return as.Value != nil && as.Value.Lit() == "" || as.Array != nil
+}
 
 // withWindowsProgram reads C:\Program Files\Git\cmd\git.exe as one word, backslashes and all, as its author meant it.
 func withWindowsProgram(args []string, written []*syntax.Word, src *source) []string {

@@ -25,7 +25,7 @@ func (w *walker) glob(s *state, field []piece) []string {
 		builder.WriteString(p.text)
 	}
 	text := builder.String()
-	if !isGlob {
+	if !isGlob || s.noglob {
 		return []string{text}
 	}
 	glob := word.Plain(asPattern(field))

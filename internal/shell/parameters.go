@@ -23,6 +23,8 @@ func scalarValue(text string) value { return value{items: []string{text}} }
 func (w *walker) parameter(s *state, exp *syntax.ParamExp, q quoting) []piece {
 	v := w.parameterValue(s, exp)
 	switch {
+	case s.nounset && w.captured && len(v.items) == 0 && v.list == "" && (exp.Exp == nil || !strings.ContainsAny(exp.Exp.Op.String(), "-+=")):
+		v = scalarValue(word.Unknown) // The substitution ends here, with only part of its output.
 	case exp.Length && v.list != "" && !anySeveral(v.items):
 		v = scalarValue(strconv.Itoa(len(v.items)))
 	case exp.Length && v.list == "" && word.AllKnown(v.items):

@@ -47,8 +47,9 @@ type state struct {
 }
 
 type options struct {
-	errexit, allexport, nullglob, dotglob bool
-	emptyEnv                              bool // under env -i
+	errexit, allexport, nounset bool
+	noglob, nullglob, dotglob   bool
+	emptyEnv                    bool // under env -i
 }
 
 func (s *state) clone() *state {

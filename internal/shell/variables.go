@@ -177,6 +177,10 @@ type declaration struct {
 
 func (w *walker) declareClause(clause *syntax.DeclClause, s *state) []*state {
 	d := declaration{builtin: clause.Variant.Value}
+	var refused []*state
+	if d.builtin == "local" && w.calls == nil {
+		refused = s.clone().ending(failure) // by bash, though not by zsh
+	}
 	for _, as := range clause.Args {
 		if as.Name == nil {
 			w.declareWords(s, &d, w.fields(s, as.Value))
@@ -186,7 +190,7 @@ func (w *walker) declareClause(clause *syntax.DeclClause, s *state) []*state {
 			w.declare(s, d, as.Name.Value, func() { w.assignment(s, as) })
 		}
 	}
-	return s.ending(LikelySuccess)
+	return append(refused, s.withStatus(LikelySuccess))
 }
 
 func (w *walker) declareWords(s *state, d *declaration, words []string) {

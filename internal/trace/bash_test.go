@@ -1,0 +1,128 @@
+//go:build unix
+
+package trace_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/git-guardrails/git-guardrails/internal/testkit"
+	"github.com/git-guardrails/git-guardrails/internal/trace"
+	"github.com/git-guardrails/git-guardrails/internal/word"
+	"github.com/git-guardrails/git-guardrails/resolve"
+)
+
+const (
+	recorder = "#!/bin/sh\n(IFS=\"$(printf '\\037')\"; printf '%s\\037%s\\037%s\\036' \"$(pwd -P)\" \"${0##*/}\" \"$*\") >>\"$RECORD\"\n"
+	// flaky follows the bits of a seed, and then alternates, so that every loop ends.
+	flaky = "#!/bin/sh\nread -r n <\"$BITS\"\necho $((n > 2 ? n / 2 : 3 - n)) >\"$BITS\"\nexit $((n % 2))\n"
+)
+
+func newTracer(t testing.TB, env []string) *trace.Tracer {
+	return trace.New(t.Context(), env, resolve.Owners{}, func(resolve.Push) bool { return true })
+}
+
+// Every git or gh command that real bash runs must have been predicted, with its folder, or held as unknown.
+func TestWalkPredictsWhatBashRuns(t *testing.T) {
+	if version := testkit.NewHome(t).Must("", testkit.Tool(t, "bash"), "-c", "echo $BASH_VERSINFO"); version < "5" {
+		t.Skip("the grammar needs bash 5")
+	}
+	var ran, exact atomic.Int64
+	t.Cleanup(func() {
+		t.Logf("bash ran %d commands, and %d were predicted with no unknown part", ran.Load(), exact.Load())
+	})
+	for _, seed := range testkit.Seeds(150) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Parallel()
+			random := rand.New(rand.NewPCG(seed, 0))
+			script := "tool=git\n" + generate(random, "script", 0)
+			h := bashHome(t, random.Uint32())
+			predicted, err := newTracer(t, h.Env).Script(script, h.Path("b"))
+			if err != nil {
+				t.Skip("held: ", err)
+			}
+			h.Run("b", "", "bash", "-c", script)
+			for record := range strings.SplitSeq(strings.TrimSuffix(h.Read("record"), "\x1e"), "\x1e") {
+				if record == "" {
+					continue
+				}
+				ran.Add(1)
+				if slices.Contains(descriptions(predicted), record) {
+					exact.Add(1)
+				} else if !covers(predicted, record) && !isHeld(t, h, predicted) {
+					t.Fatalf("not predicted: %q\nscript:\n%s\npredicted: %q", record, script, descriptions(predicted))
+				}
+			}
+		})
+	}
+}
+
+func bashHome(t *testing.T, bits uint32) *testkit.Home {
+	h := testkit.NewHome(t)
+	// Scripts go up from the home, so it lies deep inside the temporary folder.
+	h.Dir = h.Path("1/2/3/4/5/6/7/8")
+	h.Write("a/c/file", "")
+	h.Write("b/file", "")
+	h.Set("HOME", h.Dir)
+	h.Set("RECORD", h.Path("record"))
+	h.Set("BITS", h.Write("bits", fmt.Sprintln(bits+3)))
+	// The stubs are outside the home, where the walk would read them as the user's own scripts.
+	stubs := testkit.NewHome(t)
+	for name, text := range map[string]string{"git": recorder, "gh": recorder, "flaky": flaky, "mystery": "#!/bin/sh\necho a\n"} {
+		stubs.Write(name, text)
+	}
+	h.Set("PATH", stubs.Dir+string(os.PathListSeparator)+testkit.Path())
+	return h
+}
+
+func descriptions(predicted trace.Trace) []string {
+	var all []string
+	for _, cmd := range predicted.Commands {
+		if cmd.Program() == "git" || cmd.Program() == "gh" {
+			all = append(all, strings.Join(append([]string{cmd.Dir}, cmd.Args...), "\x1f"))
+		}
+	}
+	return all
+}
+
+func covers(predicted trace.Trace, record string) bool {
+	return slices.ContainsFunc(descriptions(predicted), func(description string) bool {
+		dir, args, _ := strings.Cut(regexp.QuoteMeta(description), "\x1f")
+		if !word.Known(dir) {
+			dir = "[^\x1f]*"
+		}
+		pattern := regexp.MustCompile("\x1f?["+word.Unknown+word.Several+word.Blurred+"]").ReplaceAllString("\x1f"+args, ".*")
+		return regexp.MustCompile("(?s)^" + dir + pattern + "$").MatchString(record)
+	})
+}
+
+func isHeld(t *testing.T, h *testkit.Home, predicted trace.Trace) bool {
+	return slices.ContainsFunc(predicted.Unreadable, func(code trace.Unreadable) bool {
+		mentioned := newTracer(t, h.Env).Mentions(code.Text)
+		return len(mentioned.Git)+len(mentioned.GitHub) > 0
+	})
+}
+
+func FuzzWalk(f *testing.F) {
+	for seed := range uint64(40) {
+		f.Add(generate(rand.New(rand.NewPCG(seed, 1)), "script", 0))
+	}
+	f.Add("git -c a.b=c checkout -b x origin/y && git remote set-url --push o u; git config --unset a.b; gh api graphql -f query='mutation{a}'; curl -d@- api.github.com/repos/a/b")
+	f.Add("git clone u d; cd d; git worktree add ../w; git branch -m a; gh repo fork --remote; gh alias set a 'pr $1'; gh a b; git submodule foreach x")
+	dir := testkit.NewHome(f).Dir
+	f.Fuzz(func(t *testing.T, script string) {
+		found, _ := newTracer(t, []string{"HOME=" + dir}).Script(script, dir)
+		for _, cmd := range found.Commands {
+			if len(cmd.Args) == 0 {
+				t.Errorf("a command with no words in %q", script)
+			}
+		}
+		newTracer(t, nil).Mentions(script)
+	})
+}
