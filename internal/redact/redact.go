@@ -52,7 +52,9 @@ func Secrets(text string) string {
 			}
 		}
 	}
-	for run := range strings.FieldsFuncSeq(text, func(c rune) bool { return c > unicode.MaxASCII || !unicode.IsLetter(c) && !unicode.IsDigit(c) }) {
+	for run := range strings.FieldsFuncSeq(text, func(c rune) bool {
+		return c > unicode.MaxASCII || !unicode.IsLetter(c) && !unicode.IsDigit(c) && c != '/'
+	}) {
 		if looksRandom(run) {
 			text = strings.ReplaceAll(text, run, mask)
 		}
@@ -76,10 +78,10 @@ func maskUserInfo(text string) string {
 	return strings.Join(parts, "://")
 }
 
-// looksRandom passes commit hashes, whose sixteen digits cannot reach the threshold.
+// looksRandom passes paths, and commit hashes, whose sixteen digits cannot reach the threshold.
 func looksRandom(run string) bool {
 	const shortest, bitsPerCharacter = 24, 4.3
-	if len(run) < shortest || !strings.ContainsAny(run, "0123456789") {
+	if len(run) < shortest || !strings.ContainsAny(run, "0123456789") || strings.Contains(run, "/") {
 		return false
 	}
 	var counts [unicode.MaxASCII + 1]float64

@@ -48,8 +48,8 @@ func (w *walker) describe(s *state, call *invocation) *Command {
 func (w *walker) simple(expr *syntax.CallExpr, s *state) []*state {
 	call := invocation{args: w.fields(s, expr.Args...), source: w.source.textOf(expr), offset: expr.Pos().Offset()}
 	if len(call.args) == 0 {
-		if !slices.ContainsFunc(expr.Assigns, substitutes) {
-			defer func() { s.status = LikelySuccess }()
+		if len(expr.Args) == 0 {
+			s.status = LikelySuccess // unless a substitution in a value gives its own
 		}
 		for _, as := range expr.Assigns {
 			w.assignment(s, as)
@@ -78,11 +78,6 @@ func (w *walker) simple(expr *syntax.CallExpr, s *state) []*state {
 		}
 	}
 	return states
-}
-
-// substitutes reports whether an assignment may take its status from a command.
-func substitutes(as *syntax.Assign) bool {
-	return as.Value != nil && as.Value.Lit() == "" || as.Array != nil
 }
 
 // withWindowsProgram reads C:\Program Files\Git\cmd\git.exe as one word, backslashes and all, as its author meant it.
@@ -117,7 +112,7 @@ func (w *walker) builtinOrExternal(s *state, call invocation) []*state {
 func (w *walker) external(s *state, call invocation) []*state {
 	w.descend()
 	defer w.ascend()
-	w.step(1)
+	w.step(1 + len(call.args)/16)
 	cmd := w.describe(s, &call)
 	w.model.See(cmd)
 	name := cmd.Program()

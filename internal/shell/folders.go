@@ -49,7 +49,7 @@ func (w *walker) changeFolder(s *state, builtin string, args []string) []*state 
 	stayed := s.clone().withStatus(failure)
 	s.dir, s.oldDir, s.dirStack = path, s.dir, stack
 	switch {
-	case exists || builtin == "popd" || parsed.Operand(0) == "-":
+	case exists || builtin == "popd" || parsed.Operand(0) == "-" && target != word.Unknown:
 		stayed.unlikely = true
 	case certain:
 		s.unlikely = true

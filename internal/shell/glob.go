@@ -32,6 +32,8 @@ func (w *walker) glob(s *state, field []piece) []string {
 	switch {
 	case !pattern.HasMeta(glob, 0):
 		return []string{text}
+	case !word.Known(word.Path(s.dir, glob)) && s.nullglob:
+		return []string{word.Several}
 	case !word.Known(word.Path(s.dir, glob)):
 		return []string{strings.ReplaceAll(text, "*", word.Several)}
 	}

@@ -184,6 +184,11 @@ func (w *walker) declareClause(clause *syntax.DeclClause, s *state) []*state {
 	for _, as := range clause.Args {
 		if as.Name == nil {
 			w.declareWords(s, &d, w.fields(s, as.Value))
+		} else if as.Value != nil && !as.Append && as.Index == nil && strings.HasPrefix(as.Value.Lit(), "{") {
+			// Unlike a plain assignment, this one has its braces expanded.
+			for _, value := range w.fields(s, as.Value) {
+				w.declareWords(s, &d, []string{as.Name.Value + "=" + value})
+			}
 		} else if as.Naked {
 			w.declare(s, d, as.Name.Value, nil)
 		} else {

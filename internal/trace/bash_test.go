@@ -47,6 +47,7 @@ func TestWalkPredictsWhatBashRuns(t *testing.T) {
 			if err != nil {
 				t.Skip("held: ", err)
 			}
+			h.Write("record", "") // The guard has put its own questions to the stub.
 			h.Run("b", "", "bash", "-c", script)
 			for record := range strings.SplitSeq(strings.TrimSuffix(h.Read("record"), "\x1e"), "\x1e") {
 				if record == "" {

@@ -1,0 +1,123 @@
+//go:build unix
+
+package acceptance
+
+import (
+	"fmt"
+	"io"
+	"runtime"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/git-guardrails/git-guardrails/internal/agent"
+	"github.com/git-guardrails/git-guardrails/internal/jsondoc"
+	"github.com/git-guardrails/git-guardrails/internal/testkit"
+)
+
+type largeCall struct{ name, command, verdict, mention string }
+
+func numbered(count int, format string) string {
+	var out strings.Builder
+	for i := range count {
+		fmt.Fprintf(&out, format, i)
+	}
+	return out.String()
+}
+
+// largeCalls run in someone else's checkout, so any push in them must be stopped.
+func largeCalls() []largeCall {
+	const million, foreign = 1_000_000, "bigcorp/engine"
+	heredoc := "cat >notes.md <<'EOF'\n" + strings.Repeat("run git push origin main to publish, or $(gh pr merge)\n", 20_000) + "EOF\n"
+	return []largeCall{
+		{"heredoc", heredoc, "allow", ""},
+		{"heredoc then push", heredoc + "git push", "deny", foreign},
+		{"chain", numbered(1000, "git add file%d && ") + "ls", "allow", ""},
+		{"chain then push", numbered(1000, "git add file%d && ") + "git push", "deny", foreign},
+		{"chain of own pushes", "cd ../app && " + numbered(1000, "git push origin b%d && ") + "ls", "allow", ""},
+		{"chain of branches", numbered(1000, "git checkout -b b%d; ") + "git push", "deny", foreign},
+		{"chain of gh writes", numbered(1000, "gh issue close %d -R alice/app; "), "allow", ""},
+		{"nested substitutions", strings.Repeat("$(", million) + "git push" + strings.Repeat(")", million), "deny", "more than"},
+		{"nested subshells", strings.Repeat("( ", million) + "git push" + strings.Repeat(" )", million), "deny", "more than"},
+		{"nested arithmetic", "echo $((" + strings.Repeat("1+", million) + "1)); git push", "deny", ""},
+		{"nested defaults", "echo " + strings.Repeat("${a:-", million) + strings.Repeat("}", million) + "; git push", "deny", "more than"},
+		{"million ands", strings.Repeat("a && ", million) + "git push", "deny", "more than"},
+		{"million pipes", strings.Repeat("a | ", million) + "git push", "deny", "more than"},
+		{"long pipe", strings.Repeat("a | ", 50_000) + "git push", "deny", ""},
+		{"million words", "git push " + strings.Repeat("a ", million), "deny", ""},
+		{"brace bomb", "echo " + strings.Repeat("{a,b}", 60) + "; git push", "deny", ""},
+		{"huge sequence", "for i in {1..999999999}; do git push; done", "deny", foreign},
+		{"doubled variable", "x=ab; " + strings.Repeat("x=$x$x; ", 60) + "git push", "deny", "more than"},
+		{"doubled array", "x=(a b); " + strings.Repeat(`x=("${x[@]}" "${x[@]}"); `, 60) + "git push", "deny", "more than"},
+		{"padded printf", "printf '%999999999s' x; git push", "deny", ""},
+		{"deep loops", numbered(40, "for i%d in 1 2 3 4 5 6 7 8 9; do ") + "git push" + strings.Repeat("; done", 40), "deny", ""},
+		{"branch states", numbered(60, "if a; then v%[1]d=1; else v%[1]d=2; fi; ") + "git push", "deny", foreign},
+		{"harmless branch states", numbered(60, "if a; then v%[1]d=1; else v%[1]d=2; fi; ") + "ls", "allow", ""},
+		{"branching remotes", numbered(60, "a && git remote add r%[1]d /tmp/%[1]d; ") + "git push", "deny", ""},
+		{"recursive function", "f() { f; f; git push; }; f", "deny", ""},
+		{"fork bomb", ":(){ :|:& };:; git push", "deny", ""},
+		{"recursive eval", `x='eval "$x"; git push'; eval "$x"`, "deny", ""},
+		{"recursive script", "echo 'sh s.sh; sh s.sh; git push' >s.sh; sh s.sh", "deny", ""},
+		{"recursive git alias", "git -c 'alias.a=!git a; git a; git push' a", "deny", ""},
+		{"recursive gh alias", "gh alias set a b; gh alias set b a; gh a; git push", "deny", ""},
+		{"recursive shell alias", "alias a='a; a'\na; git push", "deny", ""},
+		{"many wrappers", strings.Repeat("env ", 100_000) + "git push", "deny", "more than"},
+		{"many mentions", "if " + numbered(100_000, "git x%d;") + " git push", "deny", ""},
+		{"many writes", numbered(20_000, "echo >f%d; ") + "git push", "deny", ""},
+	}
+}
+
+// measure sends a payload, and returns the peak memory in MB.
+func (w world) measure(payload io.Reader) (reply, float64) {
+	var stdout, stderr strings.Builder
+	cmd := w.Command("", binary, "hook")
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = payload, &stdout, &stderr
+	_ = cmd.Run() // The status is part of the reply.
+	peak := float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1e3
+	if runtime.GOOS == "darwin" {
+		peak /= 1e3
+	}
+	return w.read(testkit.Result{Stdout: stdout.String(), Stderr: stderr.String(), Status: cmd.ProcessState.ExitCode()}), peak
+}
+
+func TestLargeCalls(t *testing.T) {
+	for _, c := range largeCalls() {
+		t.Run(c.name, func(t *testing.T) {
+			w := newWorld(t)
+			got := w.bash(engine, c.command)
+			if w.expect(got, c.verdict, c.mention); strings.Contains(got.text, "crashed") || strings.Contains(got.text, "did not finish") {
+				t.Error(got.text)
+			}
+		})
+	}
+}
+
+func TestLargePayloads(t *testing.T) {
+	w := newWorld(t)
+	write := agent.ToolEvent("Write", w.Path(engine), map[string]string{"file_path": "big.txt", "content": strings.Repeat("git push\n\n", 1_000_000)})
+	w.expect(w.send(write), "allow")
+	w.expect(w.read(w.Run("", "", "sh", "-c", `{ printf '{"tool_input":{"command":"'; head -c 300000000 /dev/zero | tr '\0' a; } 2>/dev/null | "$0" hook`, binary)), "deny", "past the limit")
+}
+
+func TestLargeScriptOnDiskIsNoReasonToRefuse(t *testing.T) {
+	w := newWorld(t)
+	w.Write(engine+"/configure", "#!/bin/sh\n"+numbered(30_000, "if test -n \"$a%[1]d\"; then echo checking %[1]d; fi\n"))
+	w.Write(engine+"/nested.sh", strings.Repeat("$(", 50_000)+strings.Repeat(")", 50_000))
+	w.Write(engine+"/again.sh", "sh again.sh; sh again.sh\n")
+	w.expect(w.bash(engine, "./configure && . ./nested.sh && sh again.sh && make"), "allow")
+	w.expect(w.bash(engine, "./configure && git push"), "deny", "bigcorp/engine")
+}
+
+// BenchmarkLimits reports the time and the memory of each large call.
+func BenchmarkLimits(b *testing.B) {
+	for _, c := range largeCalls() {
+		b.Run(c.name, func(b *testing.B) {
+			w := newWorld(b)
+			payload, peak := string(jsondoc.Encode(w.event(engine, c.command))), 0.0
+			for b.Loop() {
+				_, peak = w.measure(strings.NewReader(payload))
+			}
+			b.ReportMetric(peak, "peak-MB")
+		})
+	}
+}
