@@ -4,15 +4,10 @@ package acceptance
 
 import (
 	"fmt"
-	"io"
-	"runtime"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/git-guardrails/git-guardrails/internal/agent"
-	"github.com/git-guardrails/git-guardrails/internal/jsondoc"
-	"github.com/git-guardrails/git-guardrails/internal/testkit"
 )
 
 type largeCall struct{ name, command, verdict, mention string }
@@ -63,21 +58,9 @@ func largeCalls() []largeCall {
 		{"recursive shell alias", "alias a='a; a'\na; git push", "deny", ""},
 		{"many wrappers", strings.Repeat("env ", 100_000) + "git push", "deny", "more than"},
 		{"many mentions", "if " + numbered(100_000, "git x%d;") + " git push", "deny", ""},
+		{"many edits", numbered(20_000, "git remote add r%d x; ") + "git push", "deny", "more than"},
 		{"many writes", numbered(20_000, "echo >f%d; ") + "git push", "deny", ""},
 	}
-}
-
-// measure sends a payload, and returns the peak memory in MB.
-func (w world) measure(payload io.Reader) (reply, float64) {
-	var stdout, stderr strings.Builder
-	cmd := w.Command("", binary, "hook")
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = payload, &stdout, &stderr
-	_ = cmd.Run() // The status is part of the reply.
-	peak := float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1e3
-	if runtime.GOOS == "darwin" {
-		peak /= 1e3
-	}
-	return w.read(testkit.Result{Stdout: stdout.String(), Stderr: stderr.String(), Status: cmd.ProcessState.ExitCode()}), peak
 }
 
 func TestLargeCalls(t *testing.T) {
@@ -106,18 +89,4 @@ func TestLargeScriptOnDiskIsNoReasonToRefuse(t *testing.T) {
 	w.Write(engine+"/again.sh", "sh again.sh; sh again.sh\n")
 	w.expect(w.bash(engine, "./configure && . ./nested.sh && sh again.sh && make"), "allow")
 	w.expect(w.bash(engine, "./configure && git push"), "deny", "bigcorp/engine")
-}
-
-// BenchmarkLimits reports the time and the memory of each large call.
-func BenchmarkLimits(b *testing.B) {
-	for _, c := range largeCalls() {
-		b.Run(c.name, func(b *testing.B) {
-			w := newWorld(b)
-			payload, peak := string(jsondoc.Encode(w.event(engine, c.command))), 0.0
-			for b.Loop() {
-				_, peak = w.measure(strings.NewReader(payload))
-			}
-			b.ReportMetric(peak, "peak-MB")
-		})
-	}
 }

@@ -112,7 +112,7 @@ func (w *walker) builtinOrExternal(s *state, call invocation) []*state {
 func (w *walker) external(s *state, call invocation) []*state {
 	w.descend()
 	defer w.ascend()
-	w.step(1 + len(call.args)/16)
+	w.step(1 + len(call.args)/8)
 	cmd := w.describe(s, &call)
 	w.model.See(cmd)
 	name := cmd.Program()
@@ -149,6 +149,7 @@ func isRelativePath(program string) bool { return strings.Contains(program, "/")
 
 // apply carries out what the model says that a command does.
 func (w *walker) apply(s *state, result Result, call invocation) []*state {
+	w.step(result.Cost)
 	s.world, s.mayHaveCreated = result.World, s.mayHaveCreated || result.Creates
 	for _, folder := range result.Made {
 		s.makeFolder(folder)

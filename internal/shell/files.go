@@ -105,6 +105,7 @@ func (w *walker) change(s *state, path string, f file, source string) {
 		return
 	}
 	w.produce(len(f.text))
+	w.step(perChangeSteps)
 	s.world = w.model.Change(FileChange{Path: path, Removed: f.kind == removedFile, Source: source}, s.world)
 	if word.Known(path) {
 		s.files = s.files.With(path, f)

@@ -12,7 +12,8 @@ const (
 	maxExpanded    = 96 << 20 // bytes produced by all expansions
 	maxBraceWords  = 16384    // words from one brace expression
 
-	perItemCost = 128 // what a field or a copied variable counts for, in expanded bytes
+	perChangeSteps = 20  // the model looks at the disk for each file that is written
+	perItemCost    = 256 // what a field or a copied variable counts for, in expanded bytes
 
 	maxScriptBytes = 256 << 10 // a longer script on disk is only searched as text
 	maxScriptSteps = 30_000    // steps for one script on disk, with what it calls

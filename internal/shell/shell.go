@@ -46,6 +46,7 @@ type Result struct {
 	Output  string   // may have unknown parts
 	Made    []string // folders that it makes
 	Creates bool     // it may make other files and folders
+	Cost    int      // the steps that working it out counts for, beyond one
 	Then    []Child  // what it starts, in order
 }
 

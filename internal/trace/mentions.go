@@ -12,7 +12,7 @@ import (
 // Mentions reads text that cannot be followed, in any language, for the commands that it spells out. Their folder,
 // and so their targets, are unknown.
 func (t *Tracer) Mentions(text string) Trace {
-	const maxWords = 32
+	const maxWords, maxMentions = 32, 2000
 	var found Trace
 	seen := map[string]bool{}
 	for line := range strings.FieldsFuncSeq(text, func(c rune) bool { return strings.ContainsRune("\n;|&", c) }) {
@@ -24,6 +24,11 @@ func (t *Tracer) Mentions(text string) Trace {
 			program := word.Program(first[strings.LastIndexAny(first, "={")+1:])
 			if !resolve.IsGit(program) && program != "gh" && program != Self {
 				continue
+			}
+			if len(seen) == maxMentions {
+				// The rest is not read, so any of it may be a push.
+				found.Git = append(found.Git, Git{Command: Command{Source: "too many git commands to read"}, Effect: resolve.Effect{Verb: "push", Writes: true, Online: true}})
+				return found
 			}
 			args := append([]string{program}, words[i+1:min(len(words), i+maxWords)]...)
 			if source := strings.Join(args, " "); !seen[source] {

@@ -58,7 +58,7 @@ func (m *model) Run(cmd *shell.Command, world shell.World) (shell.Result, bool) 
 		if effect.Name != "" || !cmd.Guessed {
 			m.trace.GitHub = append(m.trace.GitHub, GitHub{describe(cmd), effect})
 		}
-		return shell.Result{World: shell.World(effect.World), Output: effect.Output, Made: effect.Made, Creates: effect.Checkout, Then: children(effect.Children)}, true
+		return shell.Result{World: shell.World(effect.World), Output: effect.Output, Made: effect.Made, Creates: effect.Checkout, Then: children(effect.Children), Cost: cost(len(effect.Targets), effect.World)}, true
 	case program == "curl" || program == "wget":
 		m.trace.GitHub = append(m.trace.GitHub, GitHub{describe(cmd), m.hub.HTTP(hubRequest, resolve.World(world))})
 	}
@@ -79,9 +79,15 @@ func (m *model) runGit(cmd *shell.Command, request resolve.Command, world resolv
 	}
 	status := [...]shell.Status{resolve.Either: shell.Either, resolve.Succeeds: shell.LikelySuccess, resolve.Fails: shell.LikelyFailure}[effect.Outcome]
 	return shell.Result{
-		World: shell.World(effect.World), Status: status, Output: effect.Output, Made: effect.Made,
+		World: shell.World(effect.World), Cost: cost(len(effect.Pushes), effect.World), Status: status, Output: effect.Output, Made: effect.Made,
 		Creates: effect.Writes && !word.Listed("add commit config tag remote", effect.Verb) || word.Listed("clone worktree", effect.Verb), Then: children(effect.Children),
 	}
+}
+
+// cost weighs a command by its looks at the disk, and by the edits that it must be read through.
+func cost(writes int, world resolve.World) int {
+	const perWrite, editsPerStep = 40, 20
+	return 2 + writes*perWrite + int(world)/editsPerStep
 }
 
 // runSelf follows `git-guardrails run -- PROGRAM`.

@@ -115,6 +115,9 @@ func Join(words []string) string {
 
 // Listed reports whether name is in a space-separated list. Tables written this way cost nothing at start-up.
 func Listed(list, name string) bool {
+	if !strings.Contains(list, name) {
+		return false
+	}
 	for item := range strings.FieldsSeq(list) {
 		if item == name {
 			return true
