@@ -5,7 +5,6 @@ go 1.26.8
 require (
 	github.com/cli/go-gh/v2 v2.17.0
 	github.com/dlclark/regexp2 v1.12.0
-	github.com/go-git/go-git/v5 v5.19.4
 	github.com/gofrs/flock v0.13.2
 	github.com/natefinch/atomic v1.0.1
 	github.com/tailscale/hujson v0.0.0-20260727124030-b80ff77dac4f
@@ -16,7 +15,7 @@ require (
 )
 
 require (
-	github.com/pjbgf/sha1cd v0.8.0 // indirect
 	github.com/rogpeppe/go-internal v1.16.0 // indirect
+	gopkg.in/check.v1 v1.0.0-20201130134442-10cb98267c6c // indirect
 	gopkg.in/yaml.v3 v3.0.1 // indirect
 )

@@ -56,7 +56,7 @@ type Child struct {
 	Env    []string // NAME=VALUE to set, NAME to unset
 }
 
-// Resolver remembers what it has read, so use one for each script. It is not safe for concurrent use.
+// Resolver remembers what it has read, so it does not see later changes to the disk. It is not safe for concurrent use.
 type Resolver struct {
 	ctx    context.Context
 	env    environ.Env
@@ -78,8 +78,9 @@ func New(ctx context.Context, env []string, owners Owners) *Resolver {
 
 // Lazily calls follow, which gives a script's commands to the Resolver. Working out an edit starts git, and most
 // scripts never push, so edits are skipped at first. If a later command depends on one, follow is called again.
+// Worlds from before the call lose their meaning.
 func (r *Resolver) Lazily(follow func()) {
-	r.skimming, r.skipped, r.stale = true, false, false
+	r.worlds, r.skimming, r.skipped, r.stale = worlds{}, true, false, false
 	follow()
 	if r.skimming = false; r.stale {
 		follow()

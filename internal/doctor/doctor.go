@@ -87,11 +87,9 @@ func (e *examination) checkOwners() {
 }
 
 func (e *examination) checkGit() {
-	ctx, cancel := context.WithTimeout(e.ctx, guard.ProbeTime)
-	defer cancel()
-	version, err := probe.Git(ctx, e.env, nil, "version")
+	version, err := probe.Git(e.ctx, e.env, nil, "version")
 	if err == nil {
-		_, err = probe.Git(ctx, e.env, probe.ConfigVariables(e.env.Lookup), "-C", e.dir, "config", "--list", "--show-scope")
+		_, err = probe.Git(e.ctx, e.env, probe.ConfigVariables(e.env.Lookup), "-C", e.dir, "config", "--list", "--show-scope")
 	}
 	if err != nil {
 		e.add("git", Fault, err.Error()+", so no push can be resolved", "put git 2.26 or later on the PATH, and mend what it complains of")

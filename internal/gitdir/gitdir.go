@@ -9,8 +9,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/go-git/go-git/v5/plumbing"
-
 	"github.com/git-guardrails/git-guardrails/internal/environ"
 	"github.com/git-guardrails/git-guardrails/internal/probe"
 	"github.com/git-guardrails/git-guardrails/internal/textfile"
@@ -119,14 +117,13 @@ func (r Repo) Branch(ctx context.Context, env environ.Env) (string, error) {
 	if len(line) >= 40 && strings.Trim(line, "0123456789abcdef") == "" {
 		return "", nil
 	}
-	head := plumbing.NewReferenceFromStrings("HEAD", line)
-	switch target := head.Target(); {
+	switch target := strings.TrimSpace(strings.TrimPrefix(line, "ref:")); {
 	case target == reftablePlaceholder:
 		name, err := probe.Git(ctx, env, nil, "--git-dir="+r.Dir, "branch", "--show-current")
 		return strings.TrimSpace(name), err
-	case target.IsBranch():
-		return strings.TrimPrefix(target.String(), "refs/heads/"), nil
-	case strings.HasPrefix(target.String(), "refs/"):
+	case strings.HasPrefix(target, "refs/heads/"):
+		return strings.TrimPrefix(target, "refs/heads/"), nil
+	case strings.HasPrefix(target, "refs/"):
 		return "", nil
 	}
 	return "", fmt.Errorf("%s is corrupt", file)

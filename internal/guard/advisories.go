@@ -17,10 +17,13 @@ const (
 	EditsFolder = "edits"
 )
 
+// adviceTime bounds the questions to git for both advisories, which never hold up an edit for long.
+const adviceTime = 1500 * time.Millisecond
+
 func said(parts ...string) string { return filepath.Join(SaidFolder, state.Key(parts...)) }
 
 func (g *Guard) advise(ctx context.Context, call Call, now time.Time, v *Verdict) {
-	ctx, cancel := context.WithTimeout(ctx, ProbeTime/2)
+	ctx, cancel := context.WithTimeout(ctx, adviceTime)
 	defer cancel()
 	for _, file := range call.Edits {
 		if g.Parts&MainWarning != 0 {

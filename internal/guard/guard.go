@@ -7,9 +7,9 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/git-guardrails/git-guardrails/internal/environ"
+	"github.com/git-guardrails/git-guardrails/internal/gitdir"
 	"github.com/git-guardrails/git-guardrails/internal/options"
 	"github.com/git-guardrails/git-guardrails/internal/session"
 	"github.com/git-guardrails/git-guardrails/internal/shell"
@@ -34,9 +34,6 @@ const (
 	All = Pushes | GitHub | Switches | Policy | Classifier | MainWarning | IdleNudge
 )
 
-// ProbeTime bounds all the questions that one call puts to git.
-const ProbeTime = 3 * time.Second
-
 // Call is a tool call.
 type Call struct {
 	Tool      string
@@ -54,7 +51,8 @@ type Call struct {
 	NoAsking   bool // a question might be taken for a yes
 }
 
-// Guard holds what calls are judged by. It remembers policies, so it is not safe for concurrent use.
+// Guard holds what calls are judged by. It remembers what it has read from the disk, so it serves one call, or one
+// replay, and is not safe for concurrent use.
 type Guard struct {
 	Parts   Parts
 	Env     environ.Env
@@ -68,27 +66,29 @@ type Guard struct {
 	// OnClassifier, if set, is called before a classifier runs, which takes longer than all else.
 	OnClassifier func()
 
+	owners   resolve.Owners
+	tracer   *trace.Tracer
 	policies map[string]loadedPolicy
+	repos    map[string]gitdir.Repo
 }
 
 // hearing is a call while it is being judged.
 type hearing struct {
 	*Guard
 	Verdict
-	call   Call
-	owners resolve.Owners
-	tracer *trace.Tracer
+	call Call
 }
 
 // Judge returns the verdict on a call, and records nothing.
 func (g *Guard) Judge(ctx context.Context, call Call) Verdict {
-	probing, cancel := context.WithTimeout(ctx, ProbeTime)
-	defer cancel()
-	h := &hearing{Guard: g, call: call, owners: g.Options.Yours(g.Session.Grants)}
-	h.tracer = trace.New(probing, g.Env, h.owners, h.accepts)
 	if g.Parts&(Pushes|GitHub|Switches|Policy) == 0 {
 		return Verdict{}
 	}
+	if g.tracer == nil {
+		g.owners = g.Options.Yours(g.Session.Grants)
+		g.tracer = trace.New(ctx, g.Env, g.owners, g.accepts)
+	}
+	h := &hearing{Guard: g, call: call}
 	if limit, past := errors.AsType[*shell.LimitError](h.follow()); past {
 		return Refusal("limit", limit.Error(), "Split it into smaller commands, or put the data in a file.")
 	}

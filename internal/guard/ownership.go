@@ -39,9 +39,9 @@ func (h *hearing) checkOwnership() {
 
 func isLocal(push resolve.Push) bool { return push.Repo.Host == "" && push.Unknown == "" }
 
-func (h *hearing) accepts(push resolve.Push) bool {
+func (g *Guard) accepts(push resolve.Push) bool {
 	isGist := push.Repo.Host == "gist.github.com"
-	return isLocal(push) || !h.owners.Empty() && (isGist || push.Repo.Owner == ghwrite.Self || h.owners.Owns(push.Repo))
+	return isLocal(push) || !g.owners.Empty() && (isGist || push.Repo.Owner == ghwrite.Self || g.owners.Owns(push.Repo))
 }
 
 func (h *hearing) judgePush(step trace.Git, push resolve.Push) {

@@ -120,11 +120,18 @@ func (v Verdict) PolicyCall(call Call) policy.Call {
 
 // repoOf returns the repository that holds a path, or else the session's.
 func (h *hearing) repoOf(path string) gitdir.Repo {
-	if repo, found := gitdir.Find(word.Prefix(path)); found && !word.Opaque(path) {
-		return repo
+	for _, place := range []string{word.Prefix(path), h.call.Dir} {
+		if _, known := h.repos[place]; !known && place != "" {
+			if h.repos == nil {
+				h.repos = map[string]gitdir.Repo{}
+			}
+			h.repos[place], _ = gitdir.Find(place)
+		}
+		if h.repos[place].Dir != "" {
+			return h.repos[place]
+		}
 	}
-	repo, _ := gitdir.Find(h.call.Dir)
-	return repo
+	return gitdir.Repo{}
 }
 
 type placedCommand struct {

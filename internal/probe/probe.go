@@ -19,7 +19,10 @@ import (
 // ShimMarker is the file that sets a folder of shims apart from a folder of real programs.
 const ShimMarker = "git-guardrails-shims.json"
 
-const maxOutput = 16 << 20
+const (
+	maxOutput = 16 << 20
+	maxTime   = 2 * time.Second // for one question; a hook's deadline allows for two that hang
+)
 
 // Find returns the first program of that name on the PATH that is not one of our shims.
 func Find(name string, env environ.Env) (string, error) {
@@ -97,6 +100,8 @@ func Run(ctx context.Context, env environ.Env, name string, args ...string) (str
 	if err != nil {
 		return "", err
 	}
+	ctx, cancel := context.WithTimeout(ctx, maxTime)
+	defer cancel()
 	var stdout, stderr boundedBuffer
 	cmd := exec.CommandContext(ctx, path, args...)
 	// The working folder may have been deleted, which git does not survive.
