@@ -94,7 +94,7 @@ func (i *installation) run() error {
 		err = settings.Receipt(state.Open(i.env)).Write(usersOwn)
 	}
 	// The settings come last: a hook that is registered before its program is there would block every call.
-	for _, step := range []func() error{func() error { return install.CopyBinary(binary) }, settings.AddCommand, settings.Save} {
+	for _, step := range []func() error{func() error { return install.CopyBinary(binary) }, settings.AddCommand, settings.Save, i.removeStrayShims} {
 		if err == nil {
 			err = step()
 		}

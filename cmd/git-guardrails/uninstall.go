@@ -4,7 +4,10 @@ import (
 	"errors"
 	"flag"
 
+	"github.com/git-guardrails/git-guardrails/internal/install"
 	"github.com/git-guardrails/git-guardrails/internal/places"
+	"github.com/git-guardrails/git-guardrails/internal/session"
+	"github.com/git-guardrails/git-guardrails/internal/shim"
 	"github.com/git-guardrails/git-guardrails/internal/state"
 )
 
@@ -26,6 +29,15 @@ func defineUninstall(flags *flag.FlagSet) action {
 		} else {
 			a.say("Not installed in ", a.env.Abbreviate(settings.Path), "; nothing changed.")
 		}
-		return errors.Join(settings.RemoveCommand(), settings.Receipt(store).Remove())
+		return errors.Join(settings.RemoveCommand(), settings.Receipt(store).Remove(), a.removeStrayShims())
 	}
+}
+
+// removeStrayShims takes the shims from the agent's sessions in folders whose settings no longer give them.
+func (a *app) removeStrayShims() error {
+	store := state.Open(a.env)
+	return shim.RemoveWhere(store, func(id string) bool {
+		record, _, _ := session.Session{Store: store, ID: id}.Read()
+		return record.PID == 0 && !install.GivesShims(a.env, record.Dir)
+	})
 }

@@ -42,6 +42,7 @@ type Event struct {
 	CallID         string          `json:"tool_use_id"`
 	Source         string          `json:"source"`
 	Reason         string          `json:"reason"`
+	SecondsIdle    *float64        `json:"seconds_since_last_response"`
 	CommandName    string          `json:"command_name"`
 	CommandArgs    string          `json:"command_args"`
 }

@@ -7,11 +7,11 @@ import (
 	"errors"
 	"io"
 	"iter"
-	"os"
 	"time"
 )
 
 type transcriptLine struct {
+	Type       string    `json:"type"`
 	Time       time.Time `json:"timestamp"`
 	Dir        string    `json:"cwd"`
 	Session    string    `json:"sessionId"`
@@ -19,6 +19,7 @@ type transcriptLine struct {
 		Session string `json:"sessionId"`
 	} `json:"forkedFrom"`
 	Message struct {
+		Model   string `json:"model"`
 		Content []struct {
 			Type  string          `json:"type"`
 			ID    string          `json:"id"`
@@ -69,24 +70,4 @@ func EachCall(transcript io.Reader, visit func(Event, time.Time)) error {
 		}
 	}
 	return nil
-}
-
-// Parent returns the session that a fork was made from, if its transcript tells.
-func (e Event) Parent() string {
-	file, err := os.Open(e.Transcript)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	parent := ""
-	for text := range lines(file) {
-		var line transcriptLine
-		_ = json.Unmarshal(text, &line) // A field of another shape leaves the rest filled in.
-		for _, id := range []string{line.Session, line.ForkedFrom.Session} {
-			if id != "" && id != e.Session {
-				parent = id
-			}
-		}
-	}
-	return parent
 }

@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -94,8 +93,7 @@ func (t trial) push(remote string) agent.Specific {
 
 // checkShims starts a session as the agent would, and pushes with the git that the session would find.
 func (t trial) checkShims() {
-	all := t.registrations()
-	if !install.HasShims(all) || slices.Contains(install.MissingEvents(all), agent.SessionStart) {
+	if !install.GivesShims(t.env, t.dir) {
 		t.add("shims", Note, "off, so a push from inside a program such as make is not seen", reinstall+" --no-shims=false")
 		return
 	}

@@ -39,7 +39,7 @@ func (h Hook) start(current session.Session, event agent.Event) error {
 	case "resume":
 		err = current.Continue(current.ID)
 	case "fork":
-		err = current.Continue(event.Parent())
+		err = current.Continue(event.Parents(h.Now)...)
 	case "clear":
 		err = current.TakeOver(h.Now)
 	default:

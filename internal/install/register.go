@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/git-guardrails/git-guardrails/internal/agent"
+	"github.com/git-guardrails/git-guardrails/internal/environ"
 	"github.com/git-guardrails/git-guardrails/internal/jsondoc"
 	"github.com/git-guardrails/git-guardrails/internal/options"
 	"github.com/git-guardrails/git-guardrails/internal/word"
@@ -120,4 +121,15 @@ func (s *Settings) Unregister(variables []string) {
 	if !s.HasOtherStatusLine() {
 		root.Delete("statusLine")
 	}
+}
+
+// GivesShims reports whether a session that starts in a folder gets the shims.
+func GivesShims(env environ.Env, dir string) bool {
+	var all []Registration
+	for _, file := range Files(env, dir) {
+		if settings, err := Open(file); err == nil {
+			all = append(all, settings.Registrations()...)
+		}
+	}
+	return HasShims(all) && !slices.Contains(MissingEvents(all), agent.SessionStart)
 }

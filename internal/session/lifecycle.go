@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"errors"
 	"path/filepath"
 	"time"
@@ -29,14 +30,14 @@ func (s Session) BeginFor(pid int) error {
 
 // Continue goes on from a session, which is this one for a resume and its parent for a fork. What the user
 // released is locked again, and what they turned on stays on.
-func (s Session) Continue(from string) error {
-	earlier, _, unreadable := Session{Store: s.Store, ID: from, Start: s.Start}.Read()
-	_, err := s.update(func(r *Record) {
-		r.Moved, r.Grants, r.Asks = nil, nil, nil
-		if earlier.Moved != nil || unreadable != nil {
-			r.Moved = new(s.Start.Or(earlier.Position()))
+func (s Session) Continue(from ...string) error {
+	var moved *switches.Position
+	for _, id := range from {
+		if earlier, _, unreadable := (Session{Store: s.Store, ID: id}).Read(); earlier.Moved != nil || unreadable != nil {
+			moved = new(cmp.Or(moved, &s.Start).Or(earlier.Position()))
 		}
-	})
+	}
+	_, err := s.update(func(r *Record) { r.Moved, r.Grants, r.Asks = moved, nil, nil })
 	return err
 }
 

@@ -84,3 +84,16 @@ func shellPath(dir string) string {
 	}
 	return dir
 }
+
+// RemoveWhere removes the shims of some sessions. A session that is resumed later would find them on its PATH again.
+func RemoveWhere(store state.Store, unwanted func(session string) bool) error {
+	entries, _ := os.ReadDir(store.Path(Folder))
+	var err error
+	for _, entry := range entries {
+		dir := store.Path(filepath.Join(Folder, entry.Name()))
+		if fixed, found, _ := pinIn(dir).Read(); found && unwanted(fixed.Session) {
+			err = errors.Join(err, os.RemoveAll(dir))
+		}
+	}
+	return err
+}
