@@ -54,6 +54,7 @@ func ParseValue(data []byte) (Node, error) {
 	if err != nil {
 		empty, emptyErr := hujson.Parse(append(bytes.TrimLeft(ended, "\r\n"), "{}\n\n"...))
 		if emptyErr != nil || len(bytes.TrimSpace(empty.AfterExtra)) > 0 {
+			_, err = hujson.Parse(text) // Its line numbers are the file's own.
 			return Node{}, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
 		}
 		root = empty

@@ -119,6 +119,12 @@ func (r *Rule) parseMatcher(node jsondoc.Node) (err error) {
 	if r.programs = texts(node.Get("program")); r.programs == nil || verbs == nil {
 		return errors.New(`it needs a "pattern", or else a "program" and a list of "verbs"`)
 	}
+	for _, verb := range verbs[:len(verbs)-1] {
+		// A group that one verb leaves open, the next could close.
+		if _, err := pyregex.Parse(verb, pyregex.FirstWord); err != nil {
+			return err
+		}
+	}
 	if r.verbs, err = pyregex.Parse(strings.Join(verbs, "|"), pyregex.FirstWord); err == nil && target != "" {
 		r.target, err = pyregex.Parse(target, pyregex.Anywhere)
 	}

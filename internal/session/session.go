@@ -147,7 +147,7 @@ func parseGrant(name string) (string, error) {
 	} else if repo.Host == "" {
 		repo = resolve.NewRepo("", name)
 	}
-	entry := strings.TrimPrefix(repo.String(), "/")
+	entry := strings.TrimPrefix(strings.TrimPrefix(repo.String(), "github.com/"), "/")
 	if _, err := resolve.ParseOwners("", entry, nil); err != nil || repo.Name == "" || strings.ContainsAny(entry, "*, ") || redact.Printable(entry) != entry {
 		return "", fmt.Errorf("%q is not one repository, as OWNER/REPO or HOST/OWNER/REPO", redact.Secrets(name))
 	}
