@@ -130,11 +130,11 @@ func (g *invocation) commandSettings() []setting {
 func (g *invocation) childEnv() []string {
 	var env []string
 	if len(g.parameters) > 0 {
-		inherited := g.getenv("GIT_CONFIG_PARAMETERS")
+		parameters := []string{g.getenv("GIT_CONFIG_PARAMETERS")}
 		for _, s := range g.parameters {
-			inherited += " " + word.Quote(s.key+"="+s.value)
+			parameters = append(parameters, word.Quote(s.key+"="+s.value))
 		}
-		env = append(env, "GIT_CONFIG_PARAMETERS="+inherited)
+		env = append(env, "GIT_CONFIG_PARAMETERS="+strings.Join(parameters, " "))
 	}
 	if g.gitDir != "" {
 		env = append(env, "GIT_DIR="+word.Path(g.dir, g.gitDir))

@@ -92,17 +92,17 @@ func TestDestinationsEqualRealGit(t *testing.T) {
 			run(commands[:onDisk])
 			predicted := predict(t, h, commands[onDisk:])
 			result := run(commands[onDisk:])
-			var real []string
+			var reached []string
 			for path := range strings.FieldsSeq(strings.ReplaceAll(h.Read("pushes"), "'", "")) {
-				real = append(real, resolve.NewRepo("", path).Path())
+				reached = append(reached, resolve.NewRepo("", path).Path())
 			}
 			// Git may refuse a push whose destination is clear, for want of a branch to send.
 			if slices.Contains(predicted, unknown) && dependsOnFileOrder.MatchString(strings.Join(commands, " ")) {
 				held.Add(1)
-			} else if len(real) > 0 || result.Status == 0 {
+			} else if len(reached) > 0 || result.Status == 0 {
 				compared.Add(1)
-				if slices.Sort(real); !slices.Equal(slices.Compact(real), predicted) {
-					t.Errorf("git pushed to %q, predicted %q\non disk: %s\nthen: %s", real, predicted, strings.Join(commands[:onDisk], "; "), strings.Join(commands[onDisk:], "; "))
+				if slices.Sort(reached); !slices.Equal(slices.Compact(reached), predicted) {
+					t.Errorf("git pushed to %q, predicted %q\non disk: %s\nthen: %s", reached, predicted, strings.Join(commands[:onDisk], "; "), strings.Join(commands[onDisk:], "; "))
 				}
 			}
 		})

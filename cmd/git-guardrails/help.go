@@ -52,11 +52,11 @@ func (c command) flagHelp() []flagHelp {
 }
 
 func (c command) synopsis() string {
-	text := c.name
+	parts := []string{c.name}
 	for _, f := range c.flagHelp() {
-		text += " [" + f.String() + "]"
+		parts = append(parts, "["+f.String()+"]")
 	}
-	return strings.TrimSpace(text + " " + c.operands)
+	return strings.TrimSpace(strings.Join(append(parts, c.operands), " "))
 }
 
 func (a *app) help(operands []string) error {

@@ -162,7 +162,7 @@ func (i *installation) offerOwners(settings *install.Settings) {
 	}
 	fmt.Fprintf(i.stdout, "Treat the repositories of %s as yours (from %s)? [Y/n] ", redact.Printable(owners), source)
 	reply, err := bufio.NewReader(i.stdin).ReadString('\n')
-	if reply = strings.ToLower(strings.TrimSpace(reply)); err == nil && strings.HasPrefix("yes", reply) {
+	if reply = strings.ToLower(strings.TrimSpace(reply)); err == nil && (reply == "" || word.Listed("y yes", reply)) {
 		if i.variables = i.variables.With(options.AllowedOwners, owners); repos != "" && i.variables.Get(options.AllowedRepos) == "" {
 			i.variables = i.variables.With(options.AllowedRepos, repos)
 		}

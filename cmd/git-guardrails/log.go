@@ -12,6 +12,7 @@ import (
 	"github.com/git-guardrails/git-guardrails/internal/guard"
 	"github.com/git-guardrails/git-guardrails/internal/journal"
 	"github.com/git-guardrails/git-guardrails/internal/jsondoc"
+	"github.com/git-guardrails/git-guardrails/internal/plural"
 	"github.com/git-guardrails/git-guardrails/internal/state"
 )
 
@@ -78,7 +79,7 @@ func (a *app) printEntries(entries []journal.Entry, asJSON bool) {
 		}
 	}
 	if listed == 0 && !asJSON {
-		a.say("Nothing was refused, asked or observed in ", guard.Count(len(entries), "logged call"), ".")
+		a.say("Nothing was refused, asked or observed in ", plural.Of(len(entries), "logged call"), ".")
 	}
 }
 
@@ -111,7 +112,7 @@ func countRules(entries []journal.Entry) ruleCounts {
 }
 
 func (a *app) printRuleCounts(counts ruleCounts) {
-	a.say(guard.Count(counts.Calls, "logged call"), ".")
+	a.say(plural.Of(counts.Calls, "logged call"), ".")
 	rows := [][]string{{"count", "action", "rule"}}
 	for _, rule := range counts.Rules {
 		rows = append(rows, []string{strconv.Itoa(rule.Count), rule.Action, rule.Rule})

@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/git-guardrails/git-guardrails/internal/gitdir"
-	"github.com/git-guardrails/git-guardrails/internal/guard"
+	"github.com/git-guardrails/git-guardrails/internal/plural"
 	"github.com/git-guardrails/git-guardrails/internal/policy"
 	"github.com/git-guardrails/git-guardrails/internal/proposal"
 	"github.com/git-guardrails/git-guardrails/internal/state"
@@ -50,7 +50,7 @@ func (a *app) printPolicies(policies []policy.Summary) {
 	}
 	for _, p := range policies {
 		if p.Fault == "" {
-			a.say(a.env.Abbreviate(p.Path), ": ", guard.Count(p.Rules, "rule"))
+			a.say(a.env.Abbreviate(p.Path), ": ", plural.Of(p.Rules, "rule"))
 		}
 		for _, warning := range p.Warnings {
 			a.say("  ", warning)

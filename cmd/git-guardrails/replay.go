@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/git-guardrails/git-guardrails/internal/guard"
 	"github.com/git-guardrails/git-guardrails/internal/places"
+	"github.com/git-guardrails/git-guardrails/internal/plural"
 	"github.com/git-guardrails/git-guardrails/internal/replay"
 )
 
@@ -69,9 +69,9 @@ func (a *app) progress() func(done, total int64) {
 }
 
 func (a *app) printReplay(report replay.Report) {
-	a.say(guard.Count(report.Calls, "call"), fmt.Sprintf(": %d would be stopped, and %d put to you.", report.Stopped, report.Asked))
+	a.say(plural.Of(report.Calls, "call"), fmt.Sprintf(": %d would be stopped, and %d put to you.", report.Stopped, report.Asked))
 	if report.Unplaced > 0 {
-		a.say("Not counted: ", guard.Count(report.Unplaced, "write"), " from folders that are gone.")
+		a.say("Not counted: ", plural.Of(report.Unplaced, "write"), " from folders that are gone.")
 	}
 	rules := [][]string{{"calls", "a week", "action", "rule", "example"}}
 	for _, r := range report.Rules {

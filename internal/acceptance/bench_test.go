@@ -89,9 +89,10 @@ func BenchmarkHook(b *testing.B) {
 	for _, variant := range []string{"installed", "starter-policy", "peer"} {
 		w, hook := newWorld(b), []string{binary, "hook"}
 		w.start("s1", "startup")
-		if variant == "starter-policy" {
+		switch variant {
+		case "starter-policy":
 			w.Write(userPolicy, string(policy.Starter))
-		} else if variant == "peer" {
+		case "peer":
 			hook = strings.Fields(os.Getenv("BENCH_PEER"))
 		}
 		for _, call := range []struct {

@@ -20,8 +20,8 @@ import (
 
 const app = "work/app"
 
-func (w world) start(id, source string) reply {
-	return w.send(agent.Event{Name: agent.SessionStart, Session: id, Source: source, Dir: w.Path(app), Transcript: w.Path("transcript.jsonl")})
+func (w world) start(id, source string) {
+	w.send(agent.Event{Name: agent.SessionStart, Session: id, Source: source, Dir: w.Path(app), Transcript: w.Path("transcript.jsonl")})
 }
 
 func (w world) typed(id, words string) reply {

@@ -101,7 +101,7 @@ func (spec Spec) complete(name string) string {
 		return name
 	}
 	var matches []string
-	for _, known := range strings.Fields(strings.ReplaceAll(spec.Valued, "/", " ") + " " + spec.Plain) {
+	for known := range strings.FieldsSeq(strings.ReplaceAll(spec.Valued, "/", " ") + " " + spec.Plain) {
 		if known == name {
 			return name
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/git-guardrails/git-guardrails/internal/guard"
 	"github.com/git-guardrails/git-guardrails/internal/install"
 	"github.com/git-guardrails/git-guardrails/internal/options"
+	"github.com/git-guardrails/git-guardrails/internal/plural"
 	"github.com/git-guardrails/git-guardrails/internal/policy"
 	"github.com/git-guardrails/git-guardrails/internal/probe"
 	"github.com/git-guardrails/git-guardrails/internal/redact"
@@ -123,7 +124,7 @@ func (e *examination) checkPolicies() {
 			e.add("policy", Fault, name+": "+p.Fault, "mend that file; until then every call is refused")
 			continue
 		}
-		e.add("policy", OK, name+", "+guard.Count(p.Rules, "rule"), "")
+		e.add("policy", OK, name+", "+plural.Of(p.Rules, "rule"), "")
 		for _, warning := range p.Warnings {
 			e.add("policy", Note, name+": "+warning, "correct or remove the key")
 		}

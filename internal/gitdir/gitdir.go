@@ -48,8 +48,8 @@ func Real(path string) string {
 	for links := 0; links < maxLinks && len(path) <= maxPath; links++ {
 		dangling := false
 		for dir := range Upward(path) {
-			if real, err := filepath.EvalSymlinks(dir); err == nil {
-				return filepath.Join(real, path[len(dir):])
+			if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+				return filepath.Join(resolved, path[len(dir):])
 			}
 			if target, err := os.Readlink(dir); err == nil {
 				path, dangling = filepath.Join(against(filepath.Dir(dir), target), path[len(dir):]), true

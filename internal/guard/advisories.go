@@ -8,6 +8,7 @@ import (
 
 	"github.com/git-guardrails/git-guardrails/branchwarn"
 	"github.com/git-guardrails/git-guardrails/idle"
+	"github.com/git-guardrails/git-guardrails/internal/plural"
 	"github.com/git-guardrails/git-guardrails/internal/state"
 )
 
@@ -63,7 +64,7 @@ func (g *Guard) nudge(ctx context.Context, file string, now time.Time, v *Verdic
 		v.add(Finding{
 			Level: Advise, Rule: "idle-return", Subject: file,
 			Headline: fmt.Sprintf("the last edit in %s was %s ago, and it has %s. Consider a commit before going on",
-				g.Env.Abbreviate(tree), roughly(now.Sub(last)), Count(files, "uncommitted file")),
+				g.Env.Abbreviate(tree), roughly(now.Sub(last)), plural.Of(files, "uncommitted file")),
 		})
 	}
 }
@@ -72,19 +73,11 @@ func roughly(d time.Duration) string {
 	const day = 24 * time.Hour
 	switch {
 	case d >= 2*day:
-		return Count(int(d/day), "day")
+		return plural.Of(int(d/day), "day")
 	case d >= 2*time.Hour:
-		return Count(int(d/time.Hour), "hour")
+		return plural.Of(int(d/time.Hour), "hour")
 	case d >= time.Minute:
-		return Count(int(d/time.Minute), "minute")
+		return plural.Of(int(d/time.Minute), "minute")
 	}
-	return Count(int(d/time.Second), "second")
-}
-
-// Count returns a number with its noun.
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
+	return plural.Of(int(d/time.Second), "second")
 }

@@ -13,8 +13,8 @@ import (
 func spellings(change shell.FileChange) []string {
 	const maxEntries = 500
 	paths := []string{change.Path}
-	if real := gitdir.Real(change.Path); real != change.Path {
-		paths = append(paths, real)
+	if resolved := gitdir.Real(change.Path); resolved != change.Path {
+		paths = append(paths, resolved)
 	}
 	if change.Removed {
 		// What cannot be listed is matched by the folder's own name.

@@ -63,8 +63,8 @@ func (h *hearing) guardedPaths() []guardedPath {
 		}
 	}
 	for _, guarded := range paths {
-		if real := gitdir.Real(guarded.path); real != guarded.path && guarded.path != "" {
-			paths = append(paths, guardedPath{real, guarded.what})
+		if resolved := gitdir.Real(guarded.path); resolved != guarded.path && guarded.path != "" {
+			paths = append(paths, guardedPath{resolved, guarded.what})
 		}
 	}
 	return slices.DeleteFunc(paths, func(g guardedPath) bool { return g.path == "" })

@@ -40,9 +40,9 @@ func (w *walker) changeFolder(s *state, builtin string, args []string) []*state 
 	exists, certain := s.folderExists(path)
 	if !exists && word.Known(path) && strings.Contains(target, "..") {
 		// Where the logical path leads nowhere, bash tries the physical one.
-		if real := physical(s.dir, target); real != path {
-			if exists, _ = s.folderExists(real); exists {
-				path = real
+		if resolved := physical(s.dir, target); resolved != path {
+			if exists, _ = s.folderExists(resolved); exists {
+				path = resolved
 			}
 		}
 	}
@@ -75,8 +75,8 @@ func physical(dir, name string) string {
 	if !filepath.IsAbs(name) {
 		joined = dir + string(filepath.Separator) + name
 	}
-	if real, err := filepath.EvalSymlinks(joined); err == nil {
-		return real
+	if resolved, err := filepath.EvalSymlinks(joined); err == nil {
+		return resolved
 	}
 	return word.Path(dir, name)
 }

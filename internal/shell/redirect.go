@@ -94,9 +94,10 @@ func (w *walker) inputOf(s *state, redirect *syntax.Redirect) input {
 		return input{text: w.literal(s, redirect.Word) + "\n"}
 	case syntax.RdrIn:
 		return input{file: word.Path(s.dir, word.Plain(w.literal(s, redirect.Word)))}
+	default:
+		w.literal(s, redirect.Word)
+		return input{text: word.Unknown}
 	}
-	w.literal(s, redirect.Word)
-	return input{text: word.Unknown}
 }
 
 func (w *walker) heredoc(s *state, redirect *syntax.Redirect) string {

@@ -182,16 +182,17 @@ func (w *walker) declareClause(clause *syntax.DeclClause, s *state) []*state {
 		refused = s.clone().ending(failure) // by bash, though not by zsh
 	}
 	for _, as := range clause.Args {
-		if as.Name == nil {
+		switch {
+		case as.Name == nil:
 			w.declareWords(s, &d, w.fields(s, as.Value))
-		} else if as.Value != nil && !as.Append && as.Index == nil && strings.HasPrefix(as.Value.Lit(), "{") {
+		case as.Value != nil && !as.Append && as.Index == nil && strings.HasPrefix(as.Value.Lit(), "{"):
 			// Unlike a plain assignment, this one has its braces expanded.
 			for _, value := range w.fields(s, as.Value) {
 				w.declareWords(s, &d, []string{as.Name.Value + "=" + value})
 			}
-		} else if as.Naked {
+		case as.Naked:
 			w.declare(s, d, as.Name.Value, nil)
-		} else {
+		default:
 			w.declare(s, d, as.Name.Value, func() { w.assignment(s, as) })
 		}
 	}

@@ -42,10 +42,10 @@ func (t *Tracer) Mentions(text string) Trace {
 
 func (t *Tracer) mention(found *Trace, cmd Command) {
 	request := resolve.Command{Args: cmd.Args, Dir: cmd.Dir, LookupEnv: t.env.Lookup}
-	switch {
-	case cmd.Args[0] == Self:
+	switch cmd.Args[0] {
+	case Self:
 		found.Commands = append(found.Commands, cmd)
-	case cmd.Args[0] == "gh":
+	case "gh":
 		if effect := t.hub.Gh(ghwrite.Command{Command: request}, 0); effect.Name != "" {
 			found.GitHub = append(found.GitHub, GitHub{cmd, effect})
 		}
