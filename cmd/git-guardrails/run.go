@@ -47,7 +47,7 @@ func (a *app) makeShims() (string, error) {
 	env := a.storedEnv(a.dir)
 	current := session.Session{Store: state.Open(env), ID: env.Get(agent.SessionVariable), Dir: a.dir, Start: options.Read(env).Start}
 	if current.ID == "" {
-		current.ID = "run-" + rand.Text()[:12]
+		current.ID = shim.RunPrefix + rand.Text()[:12]
 		if err := current.BeginFor(os.Getpid()); err != nil {
 			return "", err
 		}

@@ -50,7 +50,10 @@ func eachLine(transcript string, visit func(transcriptLine)) {
 		return
 	}
 	defer file.Close()
-	for text := range lines(file) {
+	for text, err := range lines(file) {
+		if err != nil {
+			return
+		}
 		var line transcriptLine
 		_ = json.Unmarshal(text, &line) // A field of another shape leaves the rest filled in.
 		visit(line)

@@ -52,6 +52,9 @@ func (h *hearing) guardedPaths() []guardedPath {
 		{places.UserSettings(h.Env), isSettings}, {places.SlashCommand(places.AgentFolder(h.Env)), isSettings},
 		{h.Store.Dir, "which holds the guard's state"}, {places.Binary(h.Env), "which is the guard itself"}, {self, "which is the guard itself"},
 	}
+	for _, file := range places.HarnessSettings(h.Env) {
+		paths = append(paths, guardedPath{file, isSettings})
+	}
 	for _, file := range policy.UserFiles(h.Env) {
 		paths = append(paths, guardedPath{file, isPolicy})
 	}

@@ -67,7 +67,8 @@ func (h Hook) failure(event agent.Event, why string) agent.Answer {
 
 func (h Hook) dispatch(ctx context.Context, g *guard.Guard, event agent.Event) agent.Answer {
 	g.Options = options.Read(h.Env)
-	current := session.Session{Store: g.Store, ID: event.Session, Dir: event.Dir, Start: g.Options.Start}
+	run := h.runSession(g.Store)
+	current := session.Session{Store: g.Store, ID: cmp.Or(run, event.Session), Dir: event.Dir, Start: g.Options.Start}
 	switch event.Name {
 	case agent.PreToolUse:
 		return h.judge(ctx, g, current, event)
@@ -76,7 +77,7 @@ func (h Hook) dispatch(ctx context.Context, g *guard.Guard, event agent.Event) a
 			g.Answered(ask.Findings)
 		}
 	}
-	if h.Parts&guard.Switches == 0 {
+	if h.Parts&guard.Switches == 0 || run != "" {
 		return agent.Answer{}
 	}
 	return h.sessionEvent(current, event)

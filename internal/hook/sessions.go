@@ -15,6 +15,15 @@ import (
 	"github.com/git-guardrails/git-guardrails/internal/switches"
 )
 
+// runSession returns the session that another agent shares with its shims when the run command started it, so that a
+// grant or an approval reaches both. Claude Code gets shims of its own at SessionStart.
+func (h Hook) runSession(store state.Store) string {
+	if h.Env.Get(agent.SessionVariable) != "" {
+		return ""
+	}
+	return shim.RunSession(store, h.Env)
+}
+
 func (h Hook) sessionEvent(current session.Session, event agent.Event) agent.Answer {
 	var err error
 	switch {

@@ -29,6 +29,12 @@ func ProjectSettings(root string) []string {
 // SlashCommand returns the file that defines /guardrails, in the folder of a settings file.
 func SlashCommand(folder string) string { return under(folder, "commands", "guardrails.md") }
 
+// HarnessSettings returns the files that wire the hook into DeepSeek Harness, as docs/configuration.md sets them up.
+func HarnessSettings(env environ.Env) []string {
+	folder := env.Folder("DSH_HOME", ".dsh")
+	return []string{under(folder, "cordis.patch.yml"), under(folder, "guardrails.json")}
+}
+
 // Binary returns where install puts the program.
 func Binary(env environ.Env) string {
 	return under(env.Home(), ".local", "bin", Program("git-guardrails"))

@@ -72,6 +72,21 @@ func OnPath(env environ.Env) string {
 	return ""
 }
 
+// RunPrefix starts the id of a session that the run command made.
+const RunPrefix = "run-"
+
+// RunSession returns the session of the run command that started this process, or "".
+func RunSession(store state.Store, env environ.Env) string {
+	dir := OnPath(env)
+	if dir == "" {
+		return ""
+	}
+	if fixed, _, _ := pinIn(dir).Read(); strings.HasPrefix(fixed.Session, RunPrefix) && dir == Dir(store, fixed.Session) {
+		return fixed.Session
+	}
+	return ""
+}
+
 // Export returns the shell line that puts a folder first on the PATH.
 func Export(dir string) string {
 	return "export PATH=" + word.Quote(shellPath(dir)) + `:"$PATH"` + "\n"
