@@ -30,10 +30,15 @@ const github = "github.com"
 
 // foldHost drops the port, and gives a service's other names as its main one.
 func foldHost(host string) string {
+	if host == "" {
+		return ""
+	}
 	if at := strings.LastIndexByte(host, ':'); at >= 0 && (strings.Count(host, ":") == 1 || host[at-min(at, 1)] == ']') {
 		host = host[:at]
 	}
 	switch host = strings.TrimSuffix(strings.ToLower(strings.Trim(host, "[]")), "."); host {
+	case "":
+		return word.Unknown // No host would mean a local path.
 	case "www.github.com", "ssh.github.com":
 		return github
 	case "www.gitlab.com", "altssh.gitlab.com":

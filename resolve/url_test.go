@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/git-guardrails/git-guardrails/internal/word"
 	"github.com/git-guardrails/git-guardrails/resolve"
 )
 
@@ -17,6 +18,9 @@ var urls = map[string]string{
 	"https://github.com/alice%2F..%2Fbigcorp/app?a=b": "github.com/bigcorp/app",
 	"hg::https://gitlab.com/group/sub/app":            "gitlab.com/group/sub/app",
 	"ssh://[::1]:22/a/b":                              "::1/a/b",
+	"ssh://:22/a/b":                                   word.Unknown + "/a/b",
+	"git@.:a/b":                                       word.Unknown + "/a/b",
+	"0://.%2F0":                                       word.Unknown + "/0",
 	"../a:b":                                          "",
 	"file:///srv/app.git":                             "",
 	`C:\repos\app`:                                    "",
