@@ -29,7 +29,7 @@ func (g *invocation) api() {
 		switch file, fromFile := strings.CutPrefix(value, "@"); {
 		case option.Name == "--input":
 			r.method, r.body = "POST", func() string { return g.readFile(option.Value) }
-		case option.Name == "--field" && fromFile && word.Listed("query organization owner", name):
+		case option.Name == "--field" && fromFile && word.Listed("query organization owner new_owner", name):
 			r.method, r.fields[name] = "POST", g.readFile(file)
 		case option.Name == "--field" || option.Name == "--raw-field":
 			r.method, r.fields[name] = "POST", value
@@ -125,6 +125,8 @@ func (r request) targets() []Target {
 		return graphQLTargets(r.field("query"))
 	case !word.Known(first):
 		return []Target{{Because: "its API path is not known before it runs"}}
+	case first == "repos" && parts[3] == "transfer":
+		return []Target{r.repoTarget(parts[1]+"/"+parts[2], parts[3:]), ownerTarget(r.host, cmp.Or(r.field("new_owner"), Self), "the new_owner field names it")}
 	case first == "repos":
 		return []Target{r.repoTarget(parts[1]+"/"+parts[2], parts[3:])}
 	case word.Listed("orgs users enterprises", first):

@@ -59,10 +59,7 @@ func (w *walker) builtin(s *state, call invocation) []*state {
 	case "mapfile", "readarray":
 		w.readLines(s, args)
 	case "getopts":
-		if len(args) > 1 {
-			w.assign(s, args[1], word.Unknown)
-		}
-		return s.ending(Either)
+		return s.ending(w.getopts(s, call))
 	}
 	return s.ending(LikelySuccess)
 }

@@ -14,6 +14,7 @@ import (
 type variable struct {
 	text          string
 	keys          string // of an associative array, in the order of its items
+	lettersRead   int    // of OPTIND: how far getopts is into a word such as -abc
 	set, exported bool
 	array, keyed  bool
 }

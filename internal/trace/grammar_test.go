@@ -47,12 +47,15 @@ var grammar = map[string][]string{
 		"for <name> in <value> <value>; do <list>; done", "for <name> in a b c; do <list>; <test> && <jump>; <list>; done", "for ((i=0; i<2; i++)); do <list>; done",
 		"while flaky; do <list>; done", "until flaky; do <list>; done", "printf 'a\\nb\\n' | while read -r <name>; do <list>; done",
 		"while read -r <name>; do <list>; done <<< <value>", "case <value> in a) <list>;; b|c) <list>;; *) <list>;; esac", "case \"$x\" in a) <list>;& b) <list>;;& *) <list>;; esac",
+		"set -- <flags>; OPTIND=1; while getopts <spec> x 2>/dev/null; do git push \"$x\" \"${OPTARG-none}\"; done; shift $((OPTIND-1)); git push \"$@\"",
 		"( <list> )", "{ <list>; }", "{ <list>; } | cat", "true | { <list>; }", "( <list>; <test> || exit; <list> )",
 		"g() { <body>; }", "f() { <body>; }", "eval <'list>", "bash -c <'list> sh <value>", "bash <<< <'list>", "echo <'list> | bash",
 		"echo <'list> > ~/s.sh; . ~/s.sh", "echo <'list> > ~/t.sh; bash ~/t.sh <value>", "trap <'write> EXIT", "<name>=$( <list>; echo <atom> )",
 	},
-	"body": {"<move>", "<assign>; <write>", "local x=$1; <write>", "<test> && return; <move>", "echo \"$1\"; <assign>", "<move> || return 1; <write>"},
-	"jump": {"break", "continue"},
+	"body":  {"<move>", "<assign>; <write>", "local x=$1; <write>", "<test> && return; <move>", "echo \"$1\"; <assign>", "<move> || return 1; <write>"},
+	"flags": {"-a", "-ab", "-r <value>", "-arb", "-z", "--", "-r", "<value>", "<flags> <flags>", "<flags> <flags>"},
+	"spec":  {"abr:", ":abr:"},
+	"jump":  {"break", "continue"},
 }
 
 func generate(random *rand.Rand, symbol string, depth int) string {
