@@ -166,7 +166,10 @@ func (g *invocation) config() (config, error) {
 	}
 	settings = g.withDoubtfulOrder(settings)
 	for _, s := range settings {
-		if section, _, _ := s.parts(); !word.Known(s.key) && section != "branch" && section != "alias" && bearsOnTargets(s.key) {
+		if word.Known(s.key) {
+			continue
+		}
+		if section, _, _ := s.parts(); section != "branch" && section != "alias" && bearsOnTargets(s.key) {
 			return nil, errors.New("it depends on a setting, " + s.key + ", that is not known before it runs")
 		}
 	}
@@ -205,7 +208,7 @@ func (g *invocation) withEdits(disk config) (config, error) {
 		return disk, nil
 	}
 	files := []string{g.file(scopeSystem), g.file(scopeGlobal), g.file(scopeLocal), g.file(scopeWorktree)}
-	settings := slices.DeleteFunc(slices.Clone(disk), func(s setting) bool {
+	settings := slices.DeleteFunc(append(make(config, 0, len(disk)+g.facts.Len()), disk...), func(s setting) bool {
 		_, edited := g.fact(factSetting, files[min(s.scope, scopeWorktree)], s.key)
 		return edited && !g.isIncluded(disk, s)
 	})

@@ -31,6 +31,8 @@ func largeCalls() []largeCall {
 		{"chain then push", numbered(1000, "git add file%d && ") + "git push", "deny", foreign},
 		{"chain of own pushes", "cd ../app && " + numbered(1000, "git push origin b%d && ") + "ls", "allow", ""},
 		{"chain of branches", numbered(1000, "git checkout -b b%d; ") + "git push", "deny", foreign},
+		{"chain of remotes", numbered(1000, "git remote add r%d ../app && ") + "git push r999", "allow", ""},
+		{"chain of tracked branches", "cd ../app && " + numbered(1000, "git push -u origin HEAD:b%d && ") + "git push", "allow", ""},
 		{"chain of gh writes", numbered(1000, "gh issue close %d -R alice/app; "), "allow", ""},
 		{"nested substitutions", strings.Repeat("$(", million) + "git push" + strings.Repeat(")", million), "deny", "more than"},
 		{"nested subshells", strings.Repeat("( ", million) + "git push" + strings.Repeat(" )", million), "deny", "more than"},

@@ -14,7 +14,10 @@ import (
 	"github.com/git-guardrails/git-guardrails/internal/textfile"
 )
 
-const maxPointerFile = 16 << 10
+const (
+	maxPointerFile = 16 << 10
+	maxPath        = 4096
+)
 
 // Repo is where a repository keeps its files.
 type Repo struct {
@@ -44,7 +47,7 @@ func Upward(path string) iter.Seq[string] {
 
 // Real follows the symbolic links in as much of a path as exists, a link to a missing file included.
 func Real(path string) string {
-	const maxLinks, maxPath = 40, 4096
+	const maxLinks = 40
 	for links := 0; links < maxLinks && len(path) <= maxPath; links++ {
 		dangling := false
 		for dir := range Upward(path) {
@@ -61,6 +64,25 @@ func Real(path string) string {
 		}
 	}
 	return path
+}
+
+// Links follows links as Real does, for many paths that share their folders. It looks at each folder once.
+type Links map[string]string
+
+// Real returns the path behind its links.
+func (l Links) Real(path string) string {
+	resolved, seen := l[path]
+	if seen {
+		return resolved
+	}
+	if resolved = path; filepath.Dir(path) != path && len(path) <= maxPath {
+		resolved = filepath.Join(l.Real(filepath.Dir(path)), filepath.Base(path))
+		if _, err := os.Readlink(resolved); err == nil {
+			resolved = Real(resolved)
+		}
+	}
+	l[path] = resolved
+	return resolved
 }
 
 // At returns the repository whose working tree or git folder is exactly dir.

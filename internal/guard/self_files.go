@@ -18,9 +18,10 @@ func (h *hearing) protectFiles() {
 	if len(changes) == 0 {
 		return
 	}
-	guarded := h.guardedPaths()
+	links := gitdir.Links{}
+	guarded := h.guardedPaths(links)
 	for _, change := range changes {
-		if what := guardedAs(guarded, change); what != "" {
+		if what := guardedAs(guarded, change, links); what != "" {
 			h.add(Finding{
 				Level: Ask, Rule: ruleSelf, Headline: "a change to " + h.Env.Abbreviate(change.Path) + ", " + what, Subject: change.Path,
 				Details: []Detail{{"command", change.Source}, {"because", "it can loosen the guard or turn it off"}},
@@ -46,7 +47,7 @@ const (
 	isPolicy   = "which holds the policy"
 )
 
-func (h *hearing) guardedPaths() []guardedPath {
+func (h *hearing) guardedPaths(links gitdir.Links) []guardedPath {
 	self, _ := os.Executable()
 	paths := []guardedPath{
 		{places.UserSettings(h.Env), isSettings}, {places.SlashCommand(places.AgentFolder(h.Env)), isSettings},
@@ -58,24 +59,25 @@ func (h *hearing) guardedPaths() []guardedPath {
 	for _, file := range policy.UserFiles(h.Env) {
 		paths = append(paths, guardedPath{file, isPolicy})
 	}
-	if repo, found := gitdir.Find(h.call.Dir); found {
+	if repo := h.repoOf(h.call.Dir); repo.Root != "" {
 		for _, file := range slices.Concat(policy.RepoFiles(repo.Root), places.ProjectSettings(repo.Root)) {
 			if info, err := os.Lstat(file); err == nil && info.Mode()&os.ModeSymlink != 0 {
 				paths = append(paths, guardedPath{file, guardedByName(file)})
 			}
 		}
 	}
+	paths = slices.DeleteFunc(paths, func(g guardedPath) bool { return g.path == "" })
 	for _, guarded := range paths {
-		if resolved := gitdir.Real(guarded.path); resolved != guarded.path && guarded.path != "" {
+		if resolved := links.Real(guarded.path); resolved != guarded.path {
 			paths = append(paths, guardedPath{resolved, guarded.what})
 		}
 	}
-	return slices.DeleteFunc(paths, func(g guardedPath) bool { return g.path == "" })
+	return paths
 }
 
 // guardedAs says what a changed path is to the guard, or "".
-func guardedAs(guarded []guardedPath, change shell.FileChange) string {
-	for _, path := range slices.Compact([]string{change.Path, gitdir.Real(change.Path)}) {
+func guardedAs(guarded []guardedPath, change shell.FileChange, links gitdir.Links) string {
+	for _, path := range slices.Compact([]string{change.Path, links.Real(change.Path)}) {
 		if what := guardedByName(path); what != "" {
 			return what
 		}

@@ -247,6 +247,7 @@ func (w *walker) splitFields(s *state, pieces []piece) [][]piece {
 	for _, p := range pieces {
 		switch p.kind {
 		case boundary:
+			w.produce(perItemCost)
 			end()
 		case expanded:
 			w.produce(len(p.text))

@@ -13,6 +13,7 @@ var seed = maphash.MakeSeed()
 type Table[V comparable] struct {
 	root   *node[V]
 	digest uint64
+	size   int
 }
 
 // node is a treap node whose priority is the hash of its key.
@@ -26,6 +27,9 @@ type node[V comparable] struct {
 
 // Digest is equal for tables with the same entries.
 func (t Table[V]) Digest() uint64 { return t.digest }
+
+// Len returns the number of entries.
+func (t Table[V]) Len() int { return t.size }
 
 // Get returns the value stored under key.
 func (t Table[V]) Get(key string) (V, bool) {
@@ -50,8 +54,9 @@ func (t Table[V]) find(key string) *node[V] {
 
 // With returns a table in which key has the given value.
 func (t Table[V]) With(key string, value V) Table[V] {
-	digest := t.digest
+	digest, size := t.digest, t.size+1
 	if old := t.find(key); old != nil {
+		size--
 		if old.value == value {
 			return t
 		}
@@ -59,7 +64,7 @@ func (t Table[V]) With(key string, value V) Table[V] {
 	}
 	priority := maphash.String(seed, key)
 	hash := maphash.Comparable(seed, [2]uint64{priority, maphash.Comparable(seed, value)})
-	return Table[V]{insert(t.root, &node[V]{key: key, value: value, priority: priority, hash: hash}), digest + hash}
+	return Table[V]{insert(t.root, &node[V]{key: key, value: value, priority: priority, hash: hash}), digest + hash, size}
 }
 
 func insert[V comparable](at, fresh *node[V]) *node[V] {

@@ -86,7 +86,7 @@ func (m *model) runGit(cmd *shell.Command, request resolve.Command, world resolv
 
 // cost weighs a command by its looks at the disk, and by the edits that it must be read through.
 func cost(writes int, world resolve.World) int {
-	const perWrite, editsPerStep = 40, 20
+	const perWrite, editsPerStep = 40, 8
 	return 2 + writes*perWrite + int(world)/editsPerStep
 }
 

@@ -115,15 +115,18 @@ func Join(words []string) string {
 
 // Listed reports whether name is in a space-separated list. Tables written this way cost nothing at start-up.
 func Listed(list, name string) bool {
-	if !strings.Contains(list, name) {
+	if name == "" || strings.ContainsAny(name, " \n") {
 		return false
 	}
-	for item := range strings.FieldsSeq(list) {
-		if item == name {
+	isEdge := func(at int) bool { return at < 0 || at == len(list) || list[at] == ' ' || list[at] == '\n' }
+	for start := 0; ; start++ {
+		offset := strings.Index(list[start:], name)
+		if start += offset; offset < 0 {
+			return false
+		} else if isEdge(start-1) && isEdge(start+len(name)) {
 			return true
 		}
 	}
-	return false
 }
 
 // Items splits a list as users type it, with spaces or commas.
