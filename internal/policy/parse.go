@@ -98,7 +98,7 @@ func ParseRule(list string, node jsondoc.Node) (*Rule, error) {
 	case PathConfirm:
 		usualReason = "sensitive path"
 	}
-	rule := &Rule{List: list, ID: node.Get("id").Text(), Reason: cmp.Or(node.Get("reason").Text(), usualReason), Tier: tier}
+	rule := &Rule{List: list, ID: strings.TrimSpace(node.Get("id").Text()), Reason: cmp.Or(node.Get("reason").Text(), usualReason), Tier: tier}
 	return rule, rule.parseMatcher(node)
 }
 

@@ -2,6 +2,7 @@
 package policy
 
 import (
+	"bytes"
 	"cmp"
 	_ "embed"
 	"errors"
@@ -112,6 +113,10 @@ func Load(path string) (*Policy, error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	// A save that failed must not drop the rules in silence.
+	if len(bytes.Trim(data, "\uFEFF \t\r\n")) == 0 {
+		return nil, errors.New("it is empty; for no rules, remove it or write {}")
 	}
 	p, err := Parse(data)
 	if err == nil {
