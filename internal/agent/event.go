@@ -13,8 +13,8 @@ import (
 	"github.com/git-guardrails/git-guardrails/internal/textfile"
 )
 
-// MaxPayload bounds a hook's input.
-const MaxPayload = 32 << 20
+// maxPayload bounds a hook's input.
+const maxPayload = 32 << 20
 
 // The events that the hook acts on.
 const (
@@ -49,9 +49,9 @@ type Event struct {
 
 // ReadEvent decodes a payload. Empty input gives an Event with no Name. With an error, the Name is the best guess.
 func ReadEvent(input io.Reader) (Event, error) {
-	data, err := io.ReadAll(io.LimitReader(input, MaxPayload+1))
-	if err == nil && len(data) > MaxPayload {
-		err = fmt.Errorf("the payload is past the limit of %d MiB", MaxPayload>>20)
+	data, err := io.ReadAll(io.LimitReader(input, maxPayload+1))
+	if err == nil && len(data) > maxPayload {
+		err = fmt.Errorf("the payload is past the limit of %d MiB", maxPayload>>20)
 	} else if err == nil {
 		data, err = textfile.Decode(data)
 	}

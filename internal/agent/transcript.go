@@ -36,7 +36,7 @@ func lines(input io.Reader) iter.Seq2[[]byte, error] {
 		var line []byte
 		for {
 			part, err := reader.ReadSlice('\n')
-			if len(line) <= MaxPayload {
+			if len(line) <= maxPayload {
 				line = append(line, part...)
 			}
 			switch {
@@ -45,7 +45,7 @@ func lines(input io.Reader) iter.Seq2[[]byte, error] {
 			case err != nil && !errors.Is(err, io.EOF):
 				yield(nil, err)
 				return
-			case len(line) <= MaxPayload && !yield(bytes.TrimPrefix(line, []byte("\uFEFF")), nil) || err != nil:
+			case len(line) <= maxPayload && !yield(bytes.TrimPrefix(line, []byte("\uFEFF")), nil) || err != nil:
 				return
 			}
 			line = line[:0]

@@ -100,8 +100,8 @@ func (v Verdict) Unasked(advice string) Verdict {
 	return v
 }
 
-// Title returns the finding in one line.
-func (f Finding) Title() string {
+// title returns the finding in one line.
+func (f Finding) title() string {
 	lead := ""
 	switch f.Level {
 	case Deny:
@@ -119,7 +119,7 @@ func (v Verdict) Message(level Level) string {
 	var lines, advice []string
 	findings := v.At(level)
 	for _, f := range findings[:min(len(findings), shown)] {
-		lines = append(lines, f.Title())
+		lines = append(lines, f.title())
 		for _, detail := range f.Details {
 			if detail.Text != "" {
 				lines = append(lines, fmt.Sprintf("  %-8s %s", detail.Label, redact.Line(detail.Text)))
@@ -143,10 +143,10 @@ func (v Verdict) Summary() string {
 	first := v.At(Deny)[0]
 	for _, detail := range first.Details {
 		if way, forUser := strings.CutPrefix(detail.Text, "the user "); forUser && detail.Label != "because" {
-			return first.Title() + ". To go on, " + redact.Line(strings.NewReplacer("types ", "type ", "runs", "run").Replace(way))
+			return first.title() + ". To go on, " + redact.Line(strings.NewReplacer("types ", "type ", "runs", "run").Replace(way))
 		}
 	}
-	return first.Title()
+	return first.title()
 }
 
 // Redacted returns the Write as it may be shown.

@@ -11,8 +11,8 @@ import (
 	"github.com/git-guardrails/git-guardrails/internal/word"
 )
 
-// NoShims is the hook's argument that leaves the agent's PATH alone.
-const NoShims = "--no-shims"
+// noShimsFlag is the hook's argument that leaves the agent's PATH alone.
+const noShimsFlag = "--no-shims"
 
 // timeout is the agent's own limit on a hook, in seconds. It is above the hook's, which answers with a refusal.
 const timeout = 30
@@ -38,7 +38,7 @@ func (s *Settings) Register(binary string, shims bool) {
 			want.OnFailure = "block"
 		}
 		if event == agent.SessionStart && !shims {
-			want.Args = append(want.Args, NoShims)
+			want.Args = append(want.Args, noShimsFlag)
 		}
 		present := slices.DeleteFunc(s.Registrations(), func(r Registration) bool { return r.Event != event || r.Subcommand() != "hook" })
 		if len(present) == 1 && present[0].Matcher == "" && !present[0].Filtered && present[0].Shell == "" &&
@@ -59,7 +59,7 @@ func MissingEvents(registrations []Registration) []string {
 
 // HasShims reports whether the user has not opted out of the shims.
 func HasShims(registrations []Registration) bool {
-	return !slices.ContainsFunc(registrations, func(r Registration) bool { return r.Subcommand() == "hook" && slices.Contains(r.Words, NoShims) })
+	return !slices.ContainsFunc(registrations, func(r Registration) bool { return r.Subcommand() == "hook" && slices.Contains(r.Words, noShimsFlag) })
 }
 
 // removeHandlers reports whether it removed any. A group that it empties goes too.

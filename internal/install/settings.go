@@ -121,8 +121,8 @@ func (r Registration) Subcommand() string {
 	return r.Words[1]
 }
 
-// IsCadence reports whether the hook is one of cadence-guardrails'.
-func (r Registration) IsCadence() bool {
+// isCadence reports whether the hook is one of cadence-guardrails'.
+func (r Registration) isCadence() bool {
 	return r.Subcommand() == "" && slices.ContainsFunc(r.Words, func(arg string) bool {
 		return word.Listed("guard-push-remote guard-gh-write warn-main-branch check-idle-return", strings.TrimSuffix(word.Program(arg), ".sh"))
 	})
@@ -147,7 +147,7 @@ func (s *Settings) Registrations() []Registration {
 // HasCadence reports whether the file has cadence-guardrails' hooks, or enables its plugin.
 func (s *Settings) HasCadence() bool {
 	plugins := s.doc.Root().Get("enabledPlugins")
-	return slices.ContainsFunc(s.Registrations(), Registration.IsCadence) || slices.ContainsFunc(plugins.Keys(), func(name string) bool {
+	return slices.ContainsFunc(s.Registrations(), Registration.isCadence) || slices.ContainsFunc(plugins.Keys(), func(name string) bool {
 		return plugins.Get(name).Kind() == 't' && (strings.HasPrefix(name, "cadence-guardrails@") || strings.HasPrefix(name, "git-guardrails@"))
 	})
 }

@@ -65,8 +65,8 @@ func (p *Policy) trust(store state.Store) state.Document[string] {
 	return state.Document[string]{Store: store, Name: filepath.Join("trust", state.Key(p.Path)+".json")}
 }
 
-// Fingerprint covers the classifier's command, and each file in the working tree that the command names.
-func (p *Policy) Fingerprint() string {
+// fingerprint covers the classifier's command, and each file in the working tree that the command names.
+func (p *Policy) fingerprint() string {
 	const maxProgram = 256 << 20
 	sum := sha256.New()
 	for _, arg := range p.Classifier {
@@ -80,10 +80,10 @@ func (p *Policy) Fingerprint() string {
 }
 
 // Trust lets the classifier run for as long as it stays as it is.
-func (p *Policy) Trust(store state.Store) error { return p.trust(store).Write(p.Fingerprint()) }
+func (p *Policy) Trust(store state.Store) error { return p.trust(store).Write(p.fingerprint()) }
 
 // Trusted reports whether the user has trusted the classifier as it now is.
 func (p *Policy) Trusted(store state.Store) bool {
 	trusted, found, _ := p.trust(store).Read()
-	return found && trusted == p.Fingerprint()
+	return found && trusted == p.fingerprint()
 }

@@ -10,11 +10,11 @@ import (
 	"github.com/dlclark/regexp2/syntax"
 )
 
-// TimeLimit bounds one match.
-const TimeLimit = time.Second
+// timeLimit bounds one match.
+const timeLimit = time.Second
 
-// ErrTimeLimit is returned by a match that was given up.
-var ErrTimeLimit = fmt.Errorf("the pattern took more than %v to match", TimeLimit)
+// errTimeLimit is returned by a match that was given up.
+var errTimeLimit = fmt.Errorf("the pattern took more than %v to match", timeLimit)
 
 // Pattern is a valid expression. It is compiled when it is first used, since most calls use few of a policy's.
 type Pattern struct {
@@ -52,11 +52,11 @@ func (p *Pattern) Match(text string) (bool, error) {
 		if err != nil {
 			return false, err
 		}
-		compiled.MatchTimeout, p.compiled = TimeLimit, compiled
+		compiled.MatchTimeout, p.compiled = timeLimit, compiled
 	}
 	matched, err := p.compiled.MatchString(text)
 	if err != nil {
-		return false, ErrTimeLimit // The engine's own message holds the whole text.
+		return false, errTimeLimit // The engine's own message holds the whole text.
 	}
 	return matched, nil
 }

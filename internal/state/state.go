@@ -30,8 +30,8 @@ const (
 // Store is the state folder. Its Dir is empty when there is no home to put it in.
 type Store struct{ Dir string }
 
-// ErrNoFolder is returned by every write to a Store with no Dir.
-var ErrNoFolder = errors.New("there is no state folder, because neither HOME nor XDG_STATE_HOME is set")
+// errNoFolder is returned by every write to a Store with no Dir.
+var errNoFolder = errors.New("there is no state folder, because neither HOME nor XDG_STATE_HOME is set")
 
 // Open returns the user's Store.
 func Open(env environ.Env) Store {
@@ -57,7 +57,7 @@ func (s Store) Path(name string) string {
 
 func (s Store) prepare(name string) error {
 	if s.Dir == "" {
-		return ErrNoFolder
+		return errNoFolder
 	}
 	return os.MkdirAll(filepath.Dir(s.Path(name)), 0o700)
 }
@@ -125,8 +125,8 @@ type envelope[T any] struct {
 	Data    T   `json:"data"`
 }
 
-// ErrDamaged is wrapped by the error for a file that is there, but is not what it should be.
-var ErrDamaged = errors.New("is damaged")
+// errDamaged is wrapped by the error for a file that is there, but is not what it should be.
+var errDamaged = errors.New("is damaged")
 
 // Read returns the value, and whether the file is there.
 func (d Document[T]) Read() (T, bool, error) {
@@ -140,7 +140,7 @@ func (d Document[T]) Read() (T, bool, error) {
 	case err != nil:
 		return zero, false, err
 	case json.Unmarshal(data, &stored) != nil || stored.Version < 1:
-		return zero, true, fmt.Errorf("%s %w", path, ErrDamaged)
+		return zero, true, fmt.Errorf("%s %w", path, errDamaged)
 	case stored.Version > version:
 		return zero, true, fmt.Errorf("%s was written by a newer git-guardrails", path)
 	}
@@ -160,7 +160,7 @@ func (d Document[T]) Write(value T) error {
 func (d Document[T]) Update(change func(value *T, damaged bool)) error {
 	return d.Store.Locked(d.Name, func() error {
 		value, _, err := d.Read()
-		if err != nil && !errors.Is(err, ErrDamaged) {
+		if err != nil && !errors.Is(err, errDamaged) {
 			return err
 		}
 		change(&value, err != nil)

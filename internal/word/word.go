@@ -49,14 +49,6 @@ func Prefix(s string) string {
 	return s[:strings.IndexAny(s, holes)]
 }
 
-// Suffix returns the text after the last unknown part.
-func Suffix(s string) string {
-	if Known(s) {
-		return s
-	}
-	return s[strings.LastIndexAny(s, holes)+len(Unknown):]
-}
-
 // Opaque reports whether even the start of s is unknown, so that it could be an option or an absolute path.
 func Opaque(s string) bool { return s != "" && Prefix(s) == "" }
 
