@@ -24,7 +24,7 @@ func (w *walker) parameter(s *state, exp *syntax.ParamExp, q quoting) []piece {
 	v := w.parameterValue(s, exp)
 	switch {
 	case s.nounset && w.captured && len(v.items) == 0 && v.list == "" && (exp.Exp == nil || !strings.ContainsAny(exp.Exp.Op.String(), "-+=")):
-		v = scalarValue(word.Unknown) // The substitution ends here, with only part of its output.
+		v, w.cutShort = scalarValue(word.Unknown), true
 	case exp.Length && v.list != "" && !anySeveral(v.items):
 		v = scalarValue(strconv.Itoa(len(v.items)))
 	case exp.Length && v.list == "" && word.AllKnown(v.items):
@@ -46,7 +46,7 @@ func (w *walker) parameter(s *state, exp *syntax.ParamExp, q quoting) []piece {
 	}
 	if v.list == "" || v.list == "*" && q != unquoted {
 		separator := w.separators(s)
-		return []piece{q.result(single(strings.Join(v.items, separator[:min(1, len(separator))])))}
+		return []piece{q.result(joinWords(v.items, separator[:min(1, len(separator))]))}
 	}
 	w.step(len(v.items) / 8)
 	var pieces []piece

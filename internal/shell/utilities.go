@@ -53,7 +53,7 @@ func (w *walker) echo(s *state, args []string) {
 	if !w.captured {
 		return
 	}
-	text := single(strings.Join(args, " "))
+	text := joinWords(args, " ")
 	if strings.Contains(flags, "e") {
 		text = interpretEscapes(text)
 	}

@@ -54,6 +54,15 @@ func anySeveral(words []string) bool { return slices.ContainsFunc(words, isSever
 // single turns what may be several words into one of them.
 func single(text string) string { return strings.ReplaceAll(text, word.Several, word.Unknown) }
 
+// joinWords makes one word of several. What may be no word at all takes its separator along.
+func joinWords(words []string, separator string) string {
+	text := strings.Join(words, separator)
+	if !isSeveral(text) {
+		return text
+	}
+	return single(strings.NewReplacer(separator+word.Several+separator, word.Several, separator+word.Several, word.Several, word.Several+separator, word.Several).Replace(text))
+}
+
 func (w *walker) variable(s *state, name string) variable {
 	if v, assigned := s.vars.Get(name); assigned {
 		return v

@@ -16,6 +16,7 @@ type walker struct {
 	model    Model
 	callText string
 	position
+	cutShort bool // set -u may end the running substitution before all its output
 
 	steps, stepLimit, scriptSteps    int
 	expanded, filesRead, entriesRead int
@@ -238,8 +239,8 @@ func (w *walker) subshell(s *state, run func(inner *state) []*state) []*state {
 
 // capture runs statements in a subshell and returns their output. It updates s in place, because it runs mid-word.
 func (w *walker) capture(s *state, stmts ...*syntax.Stmt) string {
-	earlier, wasCaptured := s.output, w.captured
-	s.output, w.captured = "", true
+	earlier, wasCaptured, wasCutShort := s.output, w.captured, w.cutShort
+	s.output, w.captured, w.cutShort = "", true, false
 	states := w.subshell(s, func(inner *state) []*state { return w.stmts(stmts, []*state{inner}) })
 	w.captured = wasCaptured
 	if len(states) > 0 {
@@ -249,7 +250,10 @@ func (w *walker) capture(s *state, stmts ...*syntax.Stmt) string {
 		}
 	}
 	output := s.output
-	s.output = earlier
+	if w.cutShort {
+		output = word.Unknown
+	}
+	s.output, w.cutShort = earlier, wasCutShort
 	return output
 }
 

@@ -37,12 +37,10 @@ func TestWalkPredictsWhatBashRuns(t *testing.T) {
 	t.Cleanup(func() {
 		t.Logf("bash ran %d commands, and %d were predicted with no unknown part", ran.Load(), exact.Load())
 	})
-	for _, seed := range testkit.Seeds(150) {
-		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+	compare := func(name, script string, bits uint32) {
+		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			random := rand.New(rand.NewPCG(seed, 0))
-			script := "tool=git\n" + generate(random, "script", 0)
-			h := bashHome(t, random.Uint32())
+			h := bashHome(t, bits)
 			predicted, err := newTracer(t, h.Env).Script(script, h.Path("b"))
 			if err != nil {
 				t.Skip("held: ", err)
@@ -62,6 +60,19 @@ func TestWalkPredictsWhatBashRuns(t *testing.T) {
 			}
 		})
 	}
+	for i, script := range onceMissed {
+		compare(fmt.Sprint("once missed ", i), script, 0)
+	}
+	for _, seed := range testkit.Seeds(150) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		compare(fmt.Sprint(seed), "tool=git\n"+generate(random, "script", 0), random.Uint32())
+	}
+}
+
+var onceMissed = []string{
+	`set -- a $(cat note); git push "$(echo $*)" "$*"`,
+	`set -u; git push "$(echo r$n)"`,
+	`set -u; f() { echo r$n; }; git push "$(f)"`,
 }
 
 func bashHome(t *testing.T, bits uint32) *testkit.Home {

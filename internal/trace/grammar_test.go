@@ -74,6 +74,9 @@ func generate(random *rand.Rand, symbol string, depth int) string {
 			continue
 		}
 		text := generate(random, name, depth+1)
+		if name == "body" {
+			text = strings.ReplaceAll(text, "$(f ", "$(echo ") // Bash would recurse until memory runs out.
+		}
 		if rest = after; quoted {
 			text = word.Quote(text)
 		}
