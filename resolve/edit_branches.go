@@ -35,8 +35,8 @@ func (g *invocation) createBranch(name, start string, parsed argv.Parsed) string
 }
 
 func (g *invocation) track(branch, remote, start string) {
-	if len(g.values(scopeLocal, "branch."+branch+".remote")) > 1 {
-		return // Git will not overwrite several values.
+	if branch == "" || len(g.values(scopeLocal, "branch."+branch+".remote")) > 1 {
+		return // A detached HEAD tracks nothing, and git will not overwrite several values.
 	}
 	g.set(scopeLocal, "branch."+branch+".remote", remote)
 	g.set(scopeLocal, "branch."+branch+".merge", "refs/heads/"+strings.TrimPrefix(shortRemoteRef(start), remote+"/"))
@@ -55,7 +55,7 @@ func (g *invocation) editBranch(args []string) {
 	switch {
 	case parsed.Has("--set-upstream-to") && !word.Known(subject):
 		g.record(word.Unknown, factHead, g.place().Dir)
-	case parsed.Has("--set-upstream-to") && g.isMissing(parsed.Value("--set-upstream-to")):
+	case parsed.Has("--set-upstream-to") && (subject == "" || g.isMissing(parsed.Value("--set-upstream-to"))):
 		g.effect.Outcome = Fails
 		return
 	case parsed.Has("--set-upstream-to"):

@@ -43,12 +43,15 @@ func (fn function) includes(other function) bool {
 	return fn.body == other.body && fn.alias == other.alias || fn.other != nil && fn.other.includes(other)
 }
 
-// activation is a function that is running, with the state that it was called in.
+// activation is a function that is running, with the state that it was called in. A sourced file has no body.
 type activation struct {
 	body   *syntax.Stmt
 	entry  *state
 	caller *activation
 }
+
+// inFunction is false for a sourced file, unless a function sources it.
+func (a *activation) inFunction() bool { return a != nil && (a.body != nil || a.caller.inFunction()) }
 
 func (w *walker) define(decl *syntax.FuncDecl, s *state) []*state {
 	for _, name := range append([]*syntax.Lit{decl.Name}, decl.Names...) {

@@ -188,7 +188,7 @@ type declaration struct {
 func (w *walker) declareClause(clause *syntax.DeclClause, s *state) []*state {
 	d := declaration{builtin: clause.Variant.Value}
 	var refused []*state
-	if d.builtin == "local" && w.calls == nil {
+	if d.builtin == "local" && !w.calls.inFunction() {
 		refused = s.clone().ending(failure) // by bash, though not by zsh
 	}
 	for _, as := range clause.Args {

@@ -73,6 +73,7 @@ var onceMissed = []string{
 	`set -- a $(cat note); git push "$(echo $*)" "$*"`,
 	`set -u; git push "$(echo r$n)"`,
 	`set -u; f() { echo r$n; }; git push "$(f)"`,
+	`echo 'local y=a' >s.sh; . ./s.sh; git push "$y"`,
 }
 
 func bashHome(t *testing.T, bits uint32) *testkit.Home {
