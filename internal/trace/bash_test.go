@@ -20,8 +20,8 @@ import (
 
 const (
 	recorder = "#!/bin/sh\n(IFS=\"$(printf '\\037')\"; printf '%s\\037%s\\037%s\\036' \"$(pwd -P)\" \"${0##*/}\" \"$*\") >>\"$RECORD\"\n"
-	// flaky follows the bits of a seed, and then alternates, so that every loop ends.
-	flaky = "#!/bin/sh\nread -r n <\"$BITS\"\necho $((n > 2 ? n / 2 : 3 - n)) >\"$BITS\"\nexit $((n % 2))\n"
+	// flaky tosses a seeded coin. A short cycle would not do: a loop that calls it twice a turn could stay in step forever.
+	flaky = "#!/bin/sh\nread -r n <\"$BITS\"\necho $(((n * 1103515245 + 12345) % 2147483648)) >\"$BITS\"\nexit $((n / 65536 % 2))\n"
 )
 
 func newTracer(t testing.TB, env []string) *trace.Tracer {
@@ -84,7 +84,7 @@ func bashHome(t *testing.T, bits uint32) *testkit.Home {
 	h.Write("b/file", "")
 	h.Set("HOME", h.Dir)
 	h.Set("RECORD", h.Path("record"))
-	h.Set("BITS", h.Write("bits", fmt.Sprintln(bits+3)))
+	h.Set("BITS", h.Write("bits", fmt.Sprintln(bits)))
 	// The stubs are outside the home, where the walk would read them as the user's own scripts.
 	stubs := testkit.NewHome(t)
 	for name, text := range map[string]string{"git": recorder, "gh": recorder, "flaky": flaky, "mystery": "#!/bin/sh\necho a\n"} {
