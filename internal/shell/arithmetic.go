@@ -44,6 +44,7 @@ func (w *walker) arithmetic(s *state, expr syntax.ArithmExpr) number {
 		text := strings.TrimSpace(word.Plain(w.literal(s, expr)))
 		w.suspect(text)
 		if syntax.ValidName(text) {
+			w.cutShort = w.cutShort || s.nounset && !w.variable(s, text).set
 			text = w.scalar(s, text)
 		}
 		value, err := strconv.ParseInt(text, 0, 64)

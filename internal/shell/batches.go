@@ -30,13 +30,13 @@ func (w *walker) xargs(s *state, call invocation) []*state {
 	batches := [][]string{{word.Several}}
 	if word.Known(text) && !strings.ContainsAny(text, `'"\`) && !parsed.Has("-0", "--null", "--delimiter", "--arg-file") {
 		size, _ := strconv.Atoi(parsed.Value("--max-args"))
-		batches = batchesOf(text, size, placeholder != "" || isParallel || parsed.Has("-L", "-l"))
+		batches = batchesOf(text, size, isParallel || parsed.Has("-L", "-l"), placeholder != "")
 	}
 	children := make([]Child, len(batches))
 	for i, batch := range batches {
 		args := slices.Concat(command, batch)
 		if placeholder != "" {
-			args = substituted(command, placeholder, single(strings.Join(batch, " ")))
+			args = substituted(command, placeholder, single(batch[0]))
 		}
 		if children[i].Args = args; isParallel {
 			children[i] = Child{Script: strings.Join(args, " ")}
@@ -45,15 +45,19 @@ func (w *walker) xargs(s *state, call invocation) []*state {
 	return w.spawnAll(s, children, call)
 }
 
-func batchesOf(text string, size int, perLine bool) [][]string {
+func batchesOf(text string, size int, perLine, wholeLines bool) [][]string {
 	words := strings.Fields(text)
 	switch {
 	case len(words) > maxSequence:
 		return [][]string{{word.Blurred + word.Several}}
-	case perLine:
+	case perLine || wholeLines:
 		var batches [][]string
-		for line := range strings.Lines(text) {
-			if fields := strings.Fields(line); len(fields) > 0 {
+		for line := range strings.SplitSeq(text, "\n") {
+			switch fields := strings.Fields(line); {
+			case len(fields) == 0:
+			case wholeLines:
+				batches = append(batches, []string{strings.TrimLeft(line, " \t")})
+			default:
 				batches = append(batches, fields)
 			}
 		}

@@ -55,7 +55,7 @@ func (w *walker) builtin(s *state, call invocation) []*state {
 			}
 		}
 	case "trap":
-		s.trap(args)
+		w.trap(s, args)
 	case "mapfile", "readarray":
 		w.readLines(s, args)
 	case "getopts":
@@ -169,13 +169,6 @@ func (w *walker) unset(s *state, builtin string, args []string) {
 		} else {
 			s.vars = s.vars.With(name, variable{})
 		}
-	}
-}
-
-func (s *state) trap(args []string) {
-	operands := argv.Spec{InOrder: true}.Parse(args).Operands
-	for i := 1; i < len(operands); i++ {
-		s.traps = s.traps.With(operands[i], strings.TrimPrefix(operands[0], "-"))
 	}
 }
 

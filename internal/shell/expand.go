@@ -193,7 +193,11 @@ func (w *walker) substitute(s *state, subst *syntax.CmdSubst) string {
 	if stmts := subst.Stmts; len(stmts) == 1 && stmts[0].Cmd == nil && len(stmts[0].Redirs) == 1 && stmts[0].Redirs[0].Op == syntax.RdrIn {
 		return w.data(s, word.Path(s.dir, w.literal(s, stmts[0].Redirs[0].Word)))
 	}
-	return w.capture(s, subst.Stmts...)
+	errexit := s.errexit
+	s.errexit = false // Bash does not pass set -e on to a substitution.
+	output := w.capture(s, subst.Stmts...)
+	s.errexit = errexit
+	return output
 }
 
 // processSubstitution returns the name of a made-up file that holds the output.

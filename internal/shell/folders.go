@@ -49,6 +49,8 @@ func (w *walker) changeFolder(s *state, builtin string, args []string) []*state 
 	stayed := s.clone().withStatus(failure)
 	s.dir, s.oldDir, s.dirStack = path, s.dir, stack
 	switch {
+	case len(parsed.Operands) > 1:
+		// Bash 5 refuses a second folder, while sh and the bash of macOS go to the first.
 	case exists || builtin == "popd" || parsed.Operand(0) == "-" && target != word.Unknown:
 		stayed.unlikely = true
 	case certain:

@@ -22,9 +22,10 @@ func scalarValue(text string) value { return value{items: []string{text}} }
 // parameter expands $name and ${…}.
 func (w *walker) parameter(s *state, exp *syntax.ParamExp, q quoting) []piece {
 	v := w.parameterValue(s, exp)
+	if s.nounset && len(v.items) == 0 && v.list == "" && (exp.Exp == nil || !strings.ContainsAny(exp.Exp.Op.String(), "-+=")) {
+		w.cutShort = true
+	}
 	switch {
-	case s.nounset && w.captured && len(v.items) == 0 && v.list == "" && (exp.Exp == nil || !strings.ContainsAny(exp.Exp.Op.String(), "-+=")):
-		v, w.cutShort = scalarValue(word.Unknown), true
 	case exp.Length && v.list != "" && !anySeveral(v.items):
 		v = scalarValue(strconv.Itoa(len(v.items)))
 	case exp.Length && v.list == "" && word.AllKnown(v.items):

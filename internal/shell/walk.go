@@ -16,7 +16,7 @@ type walker struct {
 	model    Model
 	callText string
 	position
-	cutShort bool // set -u may end the running substitution before all its output
+	cutShort bool // set -u may have ended the running subshell early
 
 	steps, stepLimit, scriptSteps    int
 	expanded, filesRead, entriesRead int
@@ -225,22 +225,27 @@ func (w *walker) pipe(cmd *syntax.BinaryCmd, s *state) []*state {
 
 // subshell runs code in a copy of the shell. Only what it does to the world outside the shell is kept.
 func (w *walker) subshell(s *state, run func(inner *state) []*state) []*state {
-	inner := s.clone()
-	inner.traps = table.Table[string]{}
+	inner, wasCutShort := s.clone(), w.cutShort
+	inner.traps, w.cutShort = table.Table[string]{}, false
 	var after []*state
 	for _, done := range w.runTraps(run(inner)) {
 		outer := s.clone()
 		outer.world, outer.files, outer.output, outer.status = done.world, done.files, done.output, done.status
 		outer.mayHaveCreated, outer.unlikely = done.mayHaveCreated, done.unlikely
+		if w.cutShort {
+			outer.output, outer.status = s.output, Either
+			w.print(outer, word.Unknown)
+		}
 		after = append(after, outer)
 	}
+	w.cutShort = wasCutShort
 	return w.merged(likeliest(after))
 }
 
 // capture runs statements in a subshell and returns their output. It updates s in place, because it runs mid-word.
 func (w *walker) capture(s *state, stmts ...*syntax.Stmt) string {
-	earlier, wasCaptured, wasCutShort := s.output, w.captured, w.cutShort
-	s.output, w.captured, w.cutShort = "", true, false
+	earlier, wasCaptured := s.output, w.captured
+	s.output, w.captured = "", true
 	states := w.subshell(s, func(inner *state) []*state { return w.stmts(stmts, []*state{inner}) })
 	w.captured = wasCaptured
 	if len(states) > 0 {
@@ -250,10 +255,7 @@ func (w *walker) capture(s *state, stmts ...*syntax.Stmt) string {
 		}
 	}
 	output := s.output
-	if w.cutShort {
-		output = word.Unknown
-	}
-	s.output, w.cutShort = earlier, wasCutShort
+	s.output = earlier
 	return output
 }
 
@@ -262,23 +264,6 @@ func (w *walker) print(s *state, text string) {
 		w.produce(len(s.output) + len(text))
 		s.output += text
 	}
-}
-
-// runTraps ends a shell. Every handler is followed here, whichever signal it waits for.
-func (w *walker) runTraps(states []*state) []*state {
-	var after []*state
-	for _, s := range states {
-		ended, status, traps := []*state{s}, s.status, s.traps
-		s.flow, s.traps = running, table.Table[string]{}
-		for _, handler := range traps.All() {
-			ended = w.each(ended, func(s *state) []*state { return w.runText(s, handler, handler) })
-			for _, s := range ended {
-				s.flow, s.status = running, status
-			}
-		}
-		after = append(after, ended...)
-	}
-	return after
 }
 
 func (w *walker) each(states []*state, run func(*state) []*state) []*state {

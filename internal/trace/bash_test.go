@@ -70,6 +70,14 @@ func TestWalkPredictsWhatBashRuns(t *testing.T) {
 }
 
 var onceMissed = []string{
+	`set -e; trap 'git push a' EXIT; ls missing; trap - EXIT`,
+	`trap 'git push a' ERR; ls missing; trap 'git push b' ERR`,
+	`set -e; x=$([ a = b ]; echo a); git push "$x"`,
+	`set -u; (echo $n; true) || cd ../a; git push`,
+	`set -u; ( ((n > 0)); true) || cd ../a; git push`,
+	`echo ' a  b ' | xargs -I{} git push {}`,
+	`git push "$(echo a; git status)"`,
+	`cd ../a ../b; git push; pushd ../[ab]; git push`,
 	`set -- a $(cat note); git push "$(echo $*)" "$*"`,
 	`set -u; git push "$(echo r$n)"`,
 	`set -u; f() { echo r$n; }; git push "$(f)"`,
@@ -110,7 +118,8 @@ func covers(predicted trace.Trace, record string) bool {
 		if !word.Known(dir) {
 			dir = "[^\x1f]*"
 		}
-		pattern := regexp.MustCompile("\x1f?["+word.Unknown+word.Several+word.Blurred+"]").ReplaceAllString("\x1f"+args, ".*")
+		// An unknown part may be empty, and then the separator or the last newline before it goes too.
+		pattern := regexp.MustCompile("[\x1f\n]?["+word.Unknown+word.Several+word.Blurred+"]").ReplaceAllString("\x1f"+args, ".*")
 		return regexp.MustCompile("(?s)^" + dir + pattern + "$").MatchString(record)
 	})
 }
