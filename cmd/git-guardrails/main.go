@@ -4,7 +4,6 @@ package main
 import (
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"os"
 	"strings"
@@ -45,7 +44,7 @@ func run(args []string) int {
 	} else {
 		name, err = app.dispatch(args[1:])
 	}
-	if code, isStatus := errors.AsType[status](err); isStatus || err == nil || errors.Is(err, flag.ErrHelp) {
+	if code, isStatus := errors.AsType[status](err); isStatus || err == nil {
 		return int(code)
 	}
 	for line := range strings.Lines(err.Error()) {

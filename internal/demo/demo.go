@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"time"
@@ -20,7 +19,6 @@ import (
 	"github.com/git-guardrails/git-guardrails/internal/hook"
 	"github.com/git-guardrails/git-guardrails/internal/jsondoc"
 	"github.com/git-guardrails/git-guardrails/internal/options"
-	"github.com/git-guardrails/git-guardrails/internal/places"
 	"github.com/git-guardrails/git-guardrails/internal/sandbox"
 	"github.com/git-guardrails/git-guardrails/internal/shim"
 	"github.com/git-guardrails/git-guardrails/internal/state"
@@ -112,19 +110,17 @@ func (s *show) typed(words string) {
 	s.indented(s.send(agent.Event{Name: agent.UserPromptExpansion, CommandName: "guardrails", CommandArgs: words}).Reason)
 }
 
-// pushThroughShim starts git as make would. Should the shim let it through, git still may not use the network.
+// pushThroughShim starts git as make would.
 func (s *show) pushThroughShim() error {
 	dir, err := shim.Make(state.Open(s.Env), sessionID, s.Env)
 	if err != nil {
 		return err
 	}
-	cmd := exec.CommandContext(s.ctx, filepath.Join(dir, places.Program("git")), "push", "upstream", "main")
-	cmd.Dir, cmd.Env = s.Fork, s.Env.With("GIT_ALLOW_PROTOCOL", "none")
-	output, _ := cmd.CombinedOutput()
-	if !bytes.HasPrefix(output, []byte("git-guardrails: blocked")) {
+	output, refused := s.PushThrough(s.ctx, dir, "main")
+	if !refused {
 		return fmt.Errorf("the shim did not stop the push: %s", output)
 	}
 	fmt.Fprintf(s.out, "%-8s git push upstream main, started by that program\n", "DENY")
-	s.indented(string(output))
+	s.indented(output)
 	return nil
 }

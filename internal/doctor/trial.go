@@ -15,7 +15,6 @@ import (
 	"github.com/git-guardrails/git-guardrails/internal/install"
 	"github.com/git-guardrails/git-guardrails/internal/jsondoc"
 	"github.com/git-guardrails/git-guardrails/internal/options"
-	"github.com/git-guardrails/git-guardrails/internal/places"
 	"github.com/git-guardrails/git-guardrails/internal/sandbox"
 	"github.com/git-guardrails/git-guardrails/internal/shim"
 	"github.com/git-guardrails/git-guardrails/internal/state"
@@ -101,10 +100,8 @@ func (t trial) checkShims() {
 	t.run(agent.Event{Name: agent.SessionStart, Source: "startup"}, t.box.Env.With("CLAUDE_ENV_FILE", envFile))
 	exported, _ := os.ReadFile(envFile)
 	dir := shim.Dir(state.Open(t.box.Env), "doctor")
-	cmd := exec.CommandContext(t.ctx, filepath.Join(dir, places.Program("git")), "push", "upstream", "trial")
-	cmd.Dir, cmd.Env = t.box.Fork, t.box.Env.With("GIT_ALLOW_PROTOCOL", "none")
-	if output, _ := cmd.CombinedOutput(); !bytes.Contains(exported, []byte(shim.Export(dir))) || !bytes.HasPrefix(output, []byte("git-guardrails: blocked")) {
-		t.add("shims", Fault, "a new session's git did not refuse a foreign push. "+string(output), reinstall)
+	if output, refused := t.box.PushThrough(t.ctx, dir, "trial"); !refused || !bytes.Contains(exported, []byte(shim.Export(dir))) {
+		t.add("shims", Fault, "a new session's git did not refuse a foreign push. "+output, reinstall)
 		return
 	}
 	t.add("shims", OK, "a new session gets them, and they refuse a foreign push", "")

@@ -84,9 +84,11 @@ func Prune(store state.Store, now time.Time) {
 
 // typedCommand acts on the words after /guardrails, and returns the reply.
 func typedCommand(current session.Session, words []string) string {
-	record, _, err := current.Read()
+	var record session.Record
+	var err error
 	switch {
 	case len(words) == 0:
+		record, _, err = current.Read()
 	case strings.EqualFold(words[0], "allow"):
 		revoke := len(words) == 3 && words[1] == "--revoke"
 		if err = errors.New("allow takes one OWNER/REPO"); len(words) == 2 || revoke {

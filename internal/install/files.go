@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/natefinch/atomic"
+
 	"github.com/git-guardrails/git-guardrails/internal/options"
 	"github.com/git-guardrails/git-guardrails/internal/places"
 	"github.com/git-guardrails/git-guardrails/internal/state"
@@ -40,19 +42,13 @@ func CopyBinary(to string) error {
 	if err == nil {
 		err = os.MkdirAll(filepath.Dir(to), 0o755)
 	}
+	if err == nil {
+		err = atomic.WriteFile(to, bytes.NewReader(own))
+	}
 	if err != nil {
 		return err
 	}
-	file, err := os.CreateTemp(filepath.Dir(to), ".git-guardrails")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(own)
-	if err = errors.Join(err, file.Chmod(0o755), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), to)
+	return os.Chmod(to, 0o755)
 }
 
 const commandMark = "The git-guardrails hook answers this command"

@@ -29,7 +29,7 @@ type handler struct {
 	OnFailure string   `json:"onFailure,omitempty"`
 }
 
-// Register makes the binary's hook command the one registration for each event, and the status line if there is none.
+// Register makes the binary's hook command the one registration for each event.
 func (s *Settings) Register(binary string, shims bool) {
 	hooks := s.doc.Root().Ensure("hooks", "{}")
 	for _, event := range events() {

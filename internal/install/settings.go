@@ -13,7 +13,6 @@ import (
 	"github.com/git-guardrails/git-guardrails/internal/environ"
 	"github.com/git-guardrails/git-guardrails/internal/gitdir"
 	"github.com/git-guardrails/git-guardrails/internal/jsondoc"
-	"github.com/git-guardrails/git-guardrails/internal/options"
 	"github.com/git-guardrails/git-guardrails/internal/places"
 	"github.com/git-guardrails/git-guardrails/internal/textfile"
 	"github.com/git-guardrails/git-guardrails/internal/trace"
@@ -173,8 +172,8 @@ func WithStored(env environ.Env, files []string) (environ.Env, error) {
 			}
 			continue
 		}
-		for _, name := range settings.doc.Root().Get("env").Keys() {
-			if _, set := env.Lookup(name); !set && strings.HasPrefix(name, options.Prefix) {
+		for _, name := range settings.Variables() {
+			if _, set := env.Lookup(name); !set {
 				value, _ := settings.Variable(name)
 				env = env.With(name, value)
 			}

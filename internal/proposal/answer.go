@@ -40,7 +40,7 @@ func (q *Queue) Decide(p Proposal, d Decision) (string, error) {
 	if d.Reason != "" {
 		trailer += ": " + redact.Printable(d.Reason)
 	}
-	message := fmt.Sprintf("%s\n\nReason: %s\nDecided by %s.\nEvidence: %s\n\n%s\n", subject, redact.Printable(rule.Reason), who, p.Evidence(), trailer)
+	message := fmt.Sprintf("%s\n\nReason: %s\nDecided by %s.\nEvidence: %s\n\n%s\n", subject, redact.Printable(rule.Reason), who, p.evidence(), trailer)
 	if err := q.commit(message, edit); err != nil {
 		return "", err
 	}

@@ -45,10 +45,8 @@ func NewMiner() (*Miner, error) {
 func (m *Miner) Add(call replay.Judged) {
 	const maxShapes = 4
 	m.span.Add(call.Time)
-	// Where a call's folder is gone, the owner check cannot say what it would have caught.
-	caught := slices.ContainsFunc(call.Findings, func(f guard.Finding) bool { return !call.Homeless || f.Rule != guard.RuleUnknownTarget })
 	var matches []policy.Match
-	if !caught {
+	if len(call.Findings) == 0 {
 		matches = m.rules.Match(call.PolicyCall(call.Call))
 	}
 	commits := slices.ContainsFunc(call.Trace.Git, func(step trace.Git) bool { return step.Verb == "commit" })

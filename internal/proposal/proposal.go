@@ -59,8 +59,8 @@ func (p Proposal) Price() string {
 	}
 }
 
-// Evidence says how often the rule would have fired.
-func (p Proposal) Evidence() string {
+// evidence says how often the rule would have fired.
+func (p Proposal) evidence() string {
 	return fmt.Sprintf("events %v, repos %v, engineers %v, asks_per_engineer_week_card %v", p.Events, p.Repos, p.Engineers, p.AsksPerWeek)
 }
 

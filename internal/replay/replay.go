@@ -9,6 +9,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/git-guardrails/git-guardrails/internal/agent"
@@ -25,8 +26,8 @@ type Judged struct {
 	Call    guard.Call
 	Session string
 	Time    time.Time
-	// Homeless says that the call's folder is gone, so that nothing can be said about where it wrote.
-	Homeless bool
+	// Unplaced says that the verdict leaves out a write: its folder is gone, so nothing can be said about its target.
+	Unplaced bool
 }
 
 // Transcripts returns the given files, and the transcripts under the given folders.
@@ -73,8 +74,12 @@ func Run(ctx context.Context, g *guard.Guard, files []string, progress func(done
 				return
 			}
 			seen[id] = event.CallID != ""
-			_, gone := os.Stat(call.Dir)
-			visit(Judged{g.Judge(ctx, call), call, event.Session, at, gone != nil})
+			verdict := g.Judge(ctx, call)
+			found := len(verdict.Findings)
+			if _, gone := os.Stat(call.Dir); gone != nil {
+				verdict.Findings = slices.DeleteFunc(verdict.Findings, func(f guard.Finding) bool { return f.Rule == guard.RuleUnknownTarget })
+			}
+			visit(Judged{verdict, call, event.Session, at, len(verdict.Findings) < found})
 		})
 		if _ = file.Close(); err != nil {
 			return fmt.Errorf("%s: %w", name, err)

@@ -52,9 +52,8 @@ func (t *Totals) add(level guard.Level) {
 
 // Add counts a call.
 func (r *Report) Add(call Judged) {
-	if all := len(call.Findings); call.Homeless {
-		call.Findings = slices.DeleteFunc(call.Findings, func(f guard.Finding) bool { return f.Rule == guard.RuleUnknownTarget })
-		r.Unplaced += min(1, all-len(call.Findings))
+	if call.Unplaced {
+		r.Unplaced++
 	}
 	r.add(call.Level())
 	r.span.Add(call.Time)

@@ -2,14 +2,17 @@
 package sandbox
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
 
 	"github.com/git-guardrails/git-guardrails/internal/environ"
 	"github.com/git-guardrails/git-guardrails/internal/gitdir"
 	"github.com/git-guardrails/git-guardrails/internal/options"
+	"github.com/git-guardrails/git-guardrails/internal/places"
 	"github.com/git-guardrails/git-guardrails/internal/probe"
 )
 
@@ -51,3 +54,12 @@ func New(ctx context.Context, env environ.Env, origin, upstream string) (*Sandbo
 
 // Close removes the Sandbox.
 func (s *Sandbox) Close() error { return os.RemoveAll(s.Home) }
+
+// PushThrough pushes a branch to upstream with the git in a folder of shims, and reports whether that refused. Should it
+// let the push through, git still may not use the network.
+func (s *Sandbox) PushThrough(ctx context.Context, shims, branch string) (output string, refused bool) {
+	cmd := exec.CommandContext(ctx, filepath.Join(shims, places.Program("git")), "push", "upstream", branch)
+	cmd.Dir, cmd.Env = s.Fork, s.Env.With("GIT_ALLOW_PROTOCOL", "none")
+	printed, _ := cmd.CombinedOutput()
+	return string(printed), bytes.HasPrefix(printed, []byte("git-guardrails: blocked"))
+}

@@ -232,7 +232,7 @@ func unescaped(text string, q quoting) []piece {
 		switch {
 		case escaped == "\n":
 			escaped = ""
-		case q != unquoted && !word.Listed("$ ` \\", escaped) && escaped != "" && (escaped != `"` || q == inHeredoc):
+		case q != unquoted && !word.Listed("$ ` \\", escaped) && (escaped != `"` || q == inHeredoc):
 			escaped = `\` + escaped
 		}
 		pieces, text = append(pieces, piece{before, kind}, piece{escaped, quoted}), after[size:]
