@@ -6,10 +6,12 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/git-guardrails/git-guardrails/internal/agent"
@@ -40,10 +42,25 @@ func TestMain(m *testing.M) {
 	os.Exit(status)
 }
 
+// noteSources lists the source tree. Go's test cache knows only the files that a running test looks at, so it would
+// repeat an old pass after a change to the program that TestMain builds.
+var noteSources = sync.OnceValue(func() error {
+	root := testkit.Root()
+	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && path != root && strings.HasPrefix(entry.Name(), ".") {
+			return filepath.SkipDir
+		}
+		return err
+	})
+})
+
 // world is the home that testdata/world.sh builds, with alice's settings.
 type world struct{ *testkit.Home }
 
 func newWorld(t testing.TB) world {
+	if err := noteSources(); err != nil {
+		t.Fatal(err)
+	}
 	w := world{testkit.NewHome(t)}
 	w.Must("", "cp", "-R", worldTemplate+"/.", ".")
 	w.Set("PATH", strings.Join([]string{w.Path("bin"), testkit.Root("testdata", "stubs"), filepath.Dir(binary), testkit.Path()}, ":"))
