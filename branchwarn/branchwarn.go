@@ -4,6 +4,7 @@ package branchwarn
 import (
 	"context"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -23,8 +24,9 @@ type Edit struct {
 }
 
 // Find reports whether a file, which need not exist yet, is in a working tree that has a protected branch checked
-// out. A protected name may be a pattern such as release/*. Only a reftable repository needs a subprocess.
+// out. A protected name may be a pattern such as release/*. Letter case is ignored. Only a reftable repository needs a subprocess.
 func Find(ctx context.Context, env []string, file string, protected []string) (Edit, bool) {
+	file, _ = filepath.Abs(file)
 	repo, found := gitdir.Find(file)
 	if !found || repo.Root == "" {
 		return Edit{}, false
@@ -34,7 +36,8 @@ func Find(ctx context.Context, env []string, file string, protected []string) (E
 		matches, _ := path.Match(strings.ToLower(pattern), strings.ToLower(branch))
 		return matches
 	})
-	return Edit{Branch: branch, Root: repo.Root, Repo: repo.Common, file: gitdir.Real(file), env: env}, err == nil && branch != "" && isProtected
+	edit := Edit{Branch: branch, Root: repo.Root, Repo: repo.Common, file: gitdir.Real(file), env: env}
+	return edit, err == nil && branch != "" && isProtected
 }
 
 // Exempt asks git whether the file is ignored, or the repository has guardrails.allowMain.

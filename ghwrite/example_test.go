@@ -10,10 +10,7 @@ import (
 
 func ExampleFinder_Gh() {
 	finder := ghwrite.New(resolve.New(context.Background(), nil, resolve.Owners{}), nil)
-	command := resolve.Command{
-		Args:      []string{"gh", "issue", "transfer", "7", "bigcorp/engine", "-R", "alice/app"},
-		LookupEnv: func(string) (string, bool) { return "", false },
-	}
+	command := resolve.Command{Args: []string{"gh", "issue", "transfer", "7", "bigcorp/engine", "-R", "alice/app"}}
 	for _, target := range finder.Gh(ghwrite.Command{Command: command}, 0).Targets {
 		fmt.Println(target.Repo, "because", target.Because)
 	}

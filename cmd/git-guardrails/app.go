@@ -13,11 +13,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/git-guardrails/git-guardrails/internal/environ"
-	"github.com/git-guardrails/git-guardrails/internal/guard"
-	"github.com/git-guardrails/git-guardrails/internal/install"
-	"github.com/git-guardrails/git-guardrails/internal/options"
 	"github.com/git-guardrails/git-guardrails/internal/redact"
-	"github.com/git-guardrails/git-guardrails/internal/state"
 )
 
 // app is what a command may use of the process.
@@ -61,21 +57,6 @@ func printJSON[T any](out io.Writer, value T) error {
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(value)
-}
-
-// storedEnv returns the environment, with what the agent's settings would add to it in a folder.
-func (a *app) storedEnv(dir string) environ.Env {
-	env, err := install.WithStored(a.env, install.Files(a.env, dir))
-	if err != nil {
-		a.warn(err.Error())
-	}
-	return env
-}
-
-// newGuard returns a guard for a command in the user's terminal, with the switches off.
-func (a *app) newGuard(dir string, parts guard.Parts) *guard.Guard {
-	env := a.storedEnv(dir)
-	return &guard.Guard{Parts: parts, Env: env, Options: options.Read(env), Store: state.Open(env)}
 }
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }

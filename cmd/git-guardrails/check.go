@@ -1,14 +1,20 @@
 package main
 
 import (
-	"flag"
+	"cmp"
 	"fmt"
 	"strings"
 
+	"github.com/spf13/pflag"
+
 	"github.com/git-guardrails/git-guardrails/internal/agent"
+	"github.com/git-guardrails/git-guardrails/internal/config"
+	"github.com/git-guardrails/git-guardrails/internal/control"
 	"github.com/git-guardrails/git-guardrails/internal/guard"
 	"github.com/git-guardrails/git-guardrails/internal/redact"
 	"github.com/git-guardrails/git-guardrails/internal/session"
+	"github.com/git-guardrails/git-guardrails/internal/shell"
+	"github.com/git-guardrails/git-guardrails/internal/state"
 	"github.com/git-guardrails/git-guardrails/internal/word"
 )
 
@@ -24,34 +30,36 @@ type checkFinding struct {
 	Reason string `json:"reason"`
 }
 
-func defineCheck(flags *flag.FlagSet) action {
+// question is what check is asked about.
+type question struct {
+	dir, path, tool, session string
+	dialect                  *shell.Dialect
+}
+
+func defineCheck(flags *pflag.FlagSet) action {
+	var q question
 	asJSON := flags.Bool("json", false, "print the result as JSON")
-	dir := flags.String("C", ".", "judge the call as if it were made in `DIR`")
-	path := flags.String("path", "", "judge an edit of `FILE`, in place of a command")
-	tool := flags.String("mcp", "", "judge a call of the MCP `TOOL`, with any NAME=VALUE arguments")
-	id := flags.String("session", "", "use the switches and grants of the session `ID`; by default the agent's own")
+	flags.StringVarP(&q.dir, "dir", "C", ".", "judge the call as if it were made in `DIR`")
+	flags.StringVar(&q.path, "path", "", "judge an edit of `FILE`, in place of a command")
+	flags.StringVar(&q.tool, "mcp", "", "judge a call of the MCP `TOOL`, with any NAME=VALUE arguments")
+	flags.StringVar(&q.session, "session", "", "use the switches and grants of the session `ID`; by default the agent's")
+	flags.Func("shell", "read the command as `NAME` does: bash, zsh or powershell", func(name string) error {
+		dialect, err := shell.ParseDialect(name)
+		q.dialect = &dialect
+		return err
+	})
 	return func(a *app, operands []string) error {
-		event, err := checkedEvent(word.Path(a.dir, *dir), *path, *tool, operands)
+		from := cmp.Or(agent.ShellOf(a.env).Agent, agent.Default())
+		q.dialect = cmp.Or(q.dialect, new(from.Dialect(a.env)))
+		call, err := q.call(a, operands)
 		if err != nil {
 			return err
 		}
-		g := a.newGuard(event.Dir, guard.All)
-		if *id == "" {
-			*id = a.env.Get(agent.SessionVariable)
-		}
-		g.Session, _, g.SessionFault = session.Session{Store: g.Store, ID: *id, Start: g.Options.Start}.Read()
-		call, err := event.Call(g.Env)
-		if err != nil {
-			return err
-		}
-		verdict := g.Judge(a.ctx, call)
-		for _, fault := range g.Options.Faults {
-			a.warn(fault)
-		}
+		verdict := a.checkGuard(call.Dir, q.session).Judge(call)
 		if *asJSON {
 			err = printJSON(a.stdout, reportOf(verdict))
 		} else {
-			a.printVerdict(verdict)
+			a.printVerdict(verdict, guard.Voice{Control: from.Control, Dialect: call.Dialect})
 		}
 		if err == nil && verdict.Level() >= guard.Ask {
 			return status(exitRefused)
@@ -60,29 +68,45 @@ func defineCheck(flags *flag.FlagSet) action {
 	}
 }
 
-func checkedEvent(dir, path, tool string, operands []string) (agent.Event, error) {
+func (a *app) checkGuard(dir, id string) *guard.Guard {
+	options := guard.Options{Parts: guard.All, Env: a.env, Config: config.LoadIn(a.env, dir), Store: state.Open(a.env), Explains: true}
+	ids := []string{session.Root(options.Store, id, "")}
+	if id == "" {
+		ids = session.Enclosing(options.Store, append(agent.ShellOf(a.env).Sessions, a.env.Get(session.RunVariable)))
+	}
+	options.Session, options.SessionFault = session.ReadAll(options.Store, ids, options.Config.Start)
+	for _, fault := range options.Config.Faults {
+		a.warn(fault.Text)
+	}
+	return guard.New(a.ctx, options)
+}
+
+func (q question) call(a *app, operands []string) (agent.Call, error) {
+	dir, from := word.Path(a.dir, q.dir), agent.Default()
 	switch {
-	case path != "" && tool == "" && len(operands) == 0:
-		return agent.ToolEvent("Edit", dir, map[string]string{"file_path": path}), nil
-	case path == "" && strings.HasPrefix(tool, "mcp__"):
+	case q.path != "" && q.tool == "" && len(operands) == 0:
+		return from.EditCall(q.path, dir, a.env), nil
+	case q.path == "" && strings.HasPrefix(q.tool, "mcp__"):
 		arguments := map[string]string{}
 		for _, operand := range operands {
 			name, value, _ := strings.Cut(operand, "=")
 			arguments[name] = value
 		}
-		return agent.ToolEvent(tool, dir, arguments), nil
-	case path == "" && tool != "":
-		return agent.Event{}, misuse("an MCP tool is named mcp__SERVER__TOOL")
-	case path != "" || len(operands) == 0:
-		return agent.Event{}, misuse("check takes one of: a command after --, --path FILE, --mcp TOOL")
+		return from.CallOf(q.tool, arguments, dir, a.env), nil
+	case q.path == "" && q.tool != "":
+		return agent.Call{}, control.Misuse("an MCP tool is named mcp__SERVER__TOOL")
+	case q.path != "" || len(operands) == 0:
+		return agent.Call{}, control.Misuse("check takes one of: a command after --, --path FILE, --mcp TOOL")
 	}
 	// One operand is shell text. In several, the user's shell has removed the quotes that held a word together.
 	for i, operand := range operands {
 		if len(operands) > 1 && (operand == "" || strings.ContainsAny(operand, " \t\n'\"")) {
-			operands[i] = word.Quote(operand)
+			operands[i] = q.dialect.Quote(operand)
 		}
 	}
-	return agent.ToolEvent("Bash", dir, map[string]string{"command": strings.Join(operands, " ")}), nil
+	call := from.ShellCall(strings.Join(operands, " "), dir, a.env)
+	call.Dialect = *q.dialect
+	return call, nil
 }
 
 func verdictWord(level guard.Level) string {
@@ -99,7 +123,7 @@ func verdictWord(level guard.Level) string {
 func reportOf(verdict guard.Verdict) checkReport {
 	report := checkReport{verdictWord(verdict.Level()), []checkFinding{}, []guard.Write{}}
 	for _, f := range verdict.Findings {
-		report.Findings = append(report.Findings, checkFinding{redact.Line(f.Rule), f.Level.String(), redact.Line(f.Headline)})
+		report.Findings = append(report.Findings, checkFinding{redact.Line(f.Rule), f.Level.String(), f.Reason()})
 	}
 	for _, write := range verdict.Writes {
 		report.Writes = append(report.Writes, write.Redacted())
@@ -107,7 +131,7 @@ func reportOf(verdict guard.Verdict) checkReport {
 	return report
 }
 
-func (a *app) printVerdict(verdict guard.Verdict) {
+func (a *app) printVerdict(verdict guard.Verdict, voice guard.Voice) {
 	a.say(verdictWord(verdict.Level()))
 	for _, write := range reportOf(verdict).Writes {
 		a.say("$ ", write.Command)
@@ -127,7 +151,7 @@ func (a *app) printVerdict(verdict guard.Verdict) {
 		a.say("observed in the log: ", redact.Line(f.Headline))
 	}
 	for _, level := range []guard.Level{guard.Deny, guard.Ask, guard.Advise} {
-		if message := verdict.Message(level); message != "" {
+		if message := verdict.Message(level, voice); message != "" {
 			fmt.Fprintf(a.stdout, "\n%s\n", message)
 		}
 	}

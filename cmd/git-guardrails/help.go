@@ -2,11 +2,15 @@ package main
 
 import (
 	"cmp"
-	"flag"
 	"fmt"
 	"io"
 	"runtime/debug"
 	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/git-guardrails/git-guardrails/internal/control"
 )
 
 const about = "stop a coding agent from pushing or writing to repositories that are not yours"
@@ -26,56 +30,66 @@ func (a *app) printVersion([]string) error {
 	return nil
 }
 
-func writeOverview(out io.Writer) {
-	fmt.Fprintf(out, "git-guardrails: %s\n\nUsage: git-guardrails COMMAND [FLAGS]\n", about)
-	for _, g := range groups() {
-		fmt.Fprintf(out, "\n%s\n", g.title)
-		for _, c := range g.commands {
-			fmt.Fprintf(out, "  %-18s %s\n", c.name, c.summary)
-		}
-	}
-}
-
-// flagHelp describes one flag.
-type flagHelp struct{ name, value, usage string }
-
-func (f flagHelp) String() string { return strings.TrimSpace(f.name + " " + f.value) }
-
-func (c command) flagHelp() []flagHelp {
-	var described []flagHelp
-	flags, _ := c.flags()
-	flags.VisitAll(func(f *flag.Flag) {
-		value, usage := flag.UnquoteUsage(f)
-		described = append(described, flagHelp{"--"[:min(2, len(f.Name))] + f.Name, value, usage})
-	})
-	return described
-}
-
-func (c command) synopsis() string {
-	parts := []string{c.name}
-	for _, f := range c.flagHelp() {
-		parts = append(parts, "["+f.String()+"]")
-	}
-	return strings.TrimSpace(strings.Join(append(parts, c.operands), " "))
-}
-
 func (a *app) help(operands []string) error {
-	if len(operands) == 0 {
-		writeOverview(a.stdout)
-		return nil
+	c, rest, err := a.tree("").Find(operands)
+	if err != nil || len(rest) > 0 && !c.HasParent() {
+		return control.UsageError{Err: fmt.Errorf("%q is not a command", operands[0])}
 	}
-	c, _, err := findCommand(operands)
-	if err != nil {
-		return err
-	}
-	fmt.Fprintf(a.stdout, "Usage: git-guardrails %s\n\n%s.\n\n", c.synopsis(), c.summary)
-	for _, f := range c.flagHelp() {
-		fmt.Fprintf(a.stdout, "  %-20s %s\n", f, f.usage)
-	}
-	for _, sub := range allCommands() {
-		if strings.HasPrefix(sub.name, c.name+" ") {
-			fmt.Fprintf(a.stdout, "  %-20s %s\n", sub.name, sub.summary)
-		}
-	}
+	writeHelp(a.stdout, c)
 	return nil
+}
+
+// eachListed visits the commands below one, in the order of the help. The first under each heading is given that.
+func eachListed(parent *cobra.Command, visit func(heading string, c *cobra.Command)) {
+	last := parent.Annotations[headingKey]
+	for _, c := range parent.Commands() {
+		if c.Hidden {
+			continue
+		}
+		heading := c.Annotations[headingKey]
+		if heading == last {
+			heading = ""
+		}
+		visit(heading, c)
+		eachListed(c, visit)
+		last = c.Annotations[headingKey]
+	}
+}
+
+func writeHelp(out io.Writer, c *cobra.Command) {
+	if c.HasParent() {
+		fmt.Fprintf(out, "Usage: git-guardrails %s\n\n%s.\n\n", synopsis(c), c.Short)
+	} else {
+		fmt.Fprintf(out, "git-guardrails: %s\n\nUsage: git-guardrails COMMAND [FLAGS]\n", about)
+	}
+	eachFlag(c, func(spelled, usage string) { fmt.Fprintf(out, "  %-20s %s\n", spelled, usage) })
+	eachListed(c, func(heading string, sub *cobra.Command) {
+		if heading != "" {
+			fmt.Fprintf(out, "\n%s\n", heading)
+		}
+		fmt.Fprintf(out, "  %-20s %s\n", nameOf(sub), sub.Short)
+	})
+}
+
+func eachFlag(c *cobra.Command, visit func(spelled, usage string)) {
+	c.Flags().VisitAll(func(f *pflag.Flag) {
+		value, usage := pflag.UnquoteUsage(f)
+		spelled := "--" + f.Name
+		if f.Shorthand != "" {
+			spelled = "-" + f.Shorthand
+		}
+		if f.NoOptDefVal == "" {
+			spelled += " " + value
+		}
+		if f.Name != "help" && !f.Hidden {
+			visit(spelled, usage)
+		}
+	})
+}
+
+func synopsis(c *cobra.Command) string {
+	parts := []string{nameOf(c)}
+	eachFlag(c, func(spelled, _ string) { parts = append(parts, "["+spelled+"]") })
+	_, operands, _ := strings.Cut(c.Use, " ")
+	return strings.TrimSpace(strings.Join(append(parts, operands), " "))
 }

@@ -2,21 +2,23 @@ package main
 
 import (
 	"cmp"
-	"flag"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/spf13/pflag"
+
+	"github.com/git-guardrails/git-guardrails/internal/control"
 	"github.com/git-guardrails/git-guardrails/internal/guard"
 	"github.com/git-guardrails/git-guardrails/internal/journal"
 	"github.com/git-guardrails/git-guardrails/internal/jsondoc"
-	"github.com/git-guardrails/git-guardrails/internal/plural"
 	"github.com/git-guardrails/git-guardrails/internal/state"
+	"github.com/git-guardrails/git-guardrails/internal/word"
 )
 
-func defineLog(flags *flag.FlagSet) action {
+func defineLog(flags *pflag.FlagSet) action {
 	asJSON := flags.Bool("json", false, "print JSON: one line for each decision, or one object with --stats")
 	stats := flags.Bool("stats", false, "count how often each rule fires")
 	since := flags.String("since", "", "go back to `WHEN`: a duration such as 90m, 12h, 7d or 2w, or a date")
@@ -41,7 +43,8 @@ func defineLog(flags *flag.FlagSet) action {
 }
 
 func parseSince(text string, now time.Time) (time.Time, error) {
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return time.Time{}, nil
 	}
 	for _, layout := range []string{time.RFC3339, time.DateOnly, time.DateTime, "2006-01-02T15:04:05", "2006-01-02 15:04"} {
@@ -51,13 +54,15 @@ func parseSince(text string, now time.Time) (time.Time, error) {
 	}
 	span := strings.ToLower(strings.ReplaceAll(text, " ", ""))
 	for unit, hours := range map[string]float64{"d": 24, "w": 7 * 24} {
-		if count, err := strconv.ParseFloat(strings.TrimSuffix(span, unit), 64); err == nil && strings.HasSuffix(span, unit) {
+		count, err := strconv.ParseFloat(strings.TrimSuffix(span, unit), 64)
+		if err == nil && strings.HasSuffix(span, unit) {
 			span = strconv.FormatFloat(count*hours, 'f', -1, 64) + "h"
 		}
 	}
 	ago, err := time.ParseDuration(span)
 	if err != nil || ago < 0 {
-		return time.Time{}, usageError{fmt.Errorf("--since %q is neither a duration such as 12h or 7d, nor a date such as 2026-01-31", text)}
+		const mistake = "--since %q is neither a duration such as 12h or 7d, nor a date such as 2026-01-31"
+		return time.Time{}, control.UsageError{Err: fmt.Errorf(mistake, text)}
 	}
 	return now.Add(-ago), nil
 }
@@ -66,10 +71,12 @@ func (a *app) printEntries(entries []journal.Entry, asJSON bool) {
 	isAdvice := func(f journal.Finding) bool { return f.Action == guard.Advise.String() }
 	listed := 0
 	for _, entry := range entries {
-		if entry.Findings = slices.DeleteFunc(entry.Findings, isAdvice); len(entry.Findings) == 0 {
+		entry.Findings = slices.DeleteFunc(entry.Findings, isAdvice)
+		if len(entry.Findings) == 0 {
 			continue
 		}
-		if listed++; asJSON {
+		listed++
+		if asJSON {
 			fmt.Fprintf(a.stdout, "%s\n", jsondoc.Encode(entry))
 			continue
 		}
@@ -79,7 +86,7 @@ func (a *app) printEntries(entries []journal.Entry, asJSON bool) {
 		}
 	}
 	if listed == 0 && !asJSON {
-		a.say("Nothing was refused, asked or observed in ", plural.Of(len(entries), "logged call"), ".")
+		a.say("Nothing was refused, asked or observed in ", word.Count(len(entries), "logged call"), ".")
 	}
 }
 
@@ -112,7 +119,7 @@ func countRules(entries []journal.Entry) ruleCounts {
 }
 
 func (a *app) printRuleCounts(counts ruleCounts) {
-	a.say(plural.Of(counts.Calls, "logged call"), ".")
+	a.say(word.Count(counts.Calls, "logged call"), ".")
 	rows := [][]string{{"count", "action", "rule"}}
 	for _, rule := range counts.Rules {
 		rows = append(rows, []string{strconv.Itoa(rule.Count), rule.Action, rule.Rule})

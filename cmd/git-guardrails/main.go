@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/git-guardrails/git-guardrails/internal/control"
 	"github.com/git-guardrails/git-guardrails/internal/environ"
 	"github.com/git-guardrails/git-guardrails/internal/redact"
 	"github.com/git-guardrails/git-guardrails/internal/shim"
@@ -18,6 +19,10 @@ import (
 const (
 	exitFailure = 1
 	exitRefused = 2 // also for a mistake in the arguments, so that a hook that is wired wrongly blocks
+
+	// The statuses that a shell gives for a program that it cannot start.
+	exitCannotRun = 126
+	exitNotFound  = 127
 )
 
 func main() { os.Exit(run(os.Args)) }
@@ -27,31 +32,29 @@ type status int
 
 func (s status) Error() string { return fmt.Sprint("exit status ", int(s)) }
 
-// usageError is a mistake in the arguments.
-type usageError struct{ error }
-
-func misuse(text string) error { return usageError{errors.New(text)} }
-
 func run(args []string) int {
 	dir, err := os.Getwd()
 	if err != nil {
 		dir = word.Unknown
 	}
-	app := &app{ctx: context.Background(), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, env: environ.Env(os.Environ()), dir: dir, now: time.Now()}
+	a := &app{
+		ctx: context.Background(), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr,
+		env: environ.Env(os.Environ()), dir: dir, now: time.Now(),
+	}
 	name := ""
-	if shim.Stands(args[0]) {
-		err = app.standIn(args)
+	if shim.IsShimName(args[0]) {
+		err = a.standIn(args)
 	} else {
-		name, err = app.dispatch(args[1:])
+		name, err = a.dispatch(args[1:])
 	}
 	if code, isStatus := errors.AsType[status](err); isStatus || err == nil {
 		return int(code)
 	}
 	for line := range strings.Lines(err.Error()) {
-		fmt.Fprintln(app.stderr, "git-guardrails:", redact.Printable(redact.Secrets(strings.TrimSuffix(line, "\n"))))
+		fmt.Fprintln(a.stderr, "git-guardrails:", redact.Printable(redact.Secrets(strings.TrimSuffix(line, "\n"))))
 	}
-	if _, misused := errors.AsType[usageError](err); misused {
-		fmt.Fprintf(app.stderr, "See: %s\n", strings.TrimSpace("git-guardrails help "+name))
+	if _, misused := errors.AsType[control.UsageError](err); misused {
+		fmt.Fprintf(a.stderr, "See: %s\n", strings.TrimSpace("git-guardrails help "+name))
 		return exitRefused
 	}
 	return exitFailure

@@ -2,13 +2,13 @@ package main
 
 import (
 	"errors"
-	"flag"
 	"fmt"
 
+	"github.com/spf13/pflag"
+
 	"github.com/git-guardrails/git-guardrails/internal/gitdir"
-	"github.com/git-guardrails/git-guardrails/internal/plural"
 	"github.com/git-guardrails/git-guardrails/internal/policy"
-	"github.com/git-guardrails/git-guardrails/internal/proposal"
+	"github.com/git-guardrails/git-guardrails/internal/policy/proposal"
 	"github.com/git-guardrails/git-guardrails/internal/state"
 	"github.com/git-guardrails/git-guardrails/internal/textfile"
 	"github.com/git-guardrails/git-guardrails/internal/word"
@@ -20,14 +20,16 @@ type policyReport struct {
 	Verdicts []proposal.Answer   `json:"verdicts"`
 }
 
-func definePolicy(flags *flag.FlagSet) action {
+func definePolicy(flags *pflag.FlagSet) action {
 	asJSON := flags.Bool("json", false, "print the policies, the queue and the answers as JSON")
 	return func(a *app, _ []string) (err error) {
 		report := policyReport{policy.Survey(a.env, a.dir), []proposal.Proposal{}, []proposal.Answer{}}
-		if queue, outside := proposal.Open(a.ctx, a.env, a.dir); outside == nil {
-			if report.Queue, err = queue.List(); err == nil && *asJSON {
-				report.Verdicts, err = queue.Answers()
-			}
+		queue, outside := proposal.Open(a.ctx, a.env, a.dir)
+		if outside == nil {
+			report.Queue, err = queue.List()
+		}
+		if outside == nil && err == nil && *asJSON {
+			report.Verdicts, err = queue.Answers()
 		}
 		if *asJSON {
 			err = errors.Join(err, printJSON(a.stdout, report))
@@ -50,7 +52,7 @@ func (a *app) printPolicies(policies []policy.Summary) {
 	}
 	for _, p := range policies {
 		if p.Fault == "" {
-			a.say(a.env.Abbreviate(p.Path), ": ", plural.Of(p.Rules, "rule"))
+			a.say(a.env.Abbreviate(p.Path), ": ", word.Count(p.Rules, "rule"))
 		}
 		for _, warning := range p.Warnings {
 			a.say("  ", warning)
@@ -61,13 +63,15 @@ func (a *app) printPolicies(policies []policy.Summary) {
 	}
 }
 
-func definePolicyInit(flags *flag.FlagSet) action {
+func definePolicyInit(flags *pflag.FlagSet) action {
 	forUser := flags.Bool("user", false, "write your own policy, which applies everywhere, not this repository's")
 	return func(a *app, _ []string) error {
 		files := policy.UserFiles(a.env)
-		if repo, _ := gitdir.Find(a.dir); !*forUser && repo.Root == "" {
+		repo, _ := gitdir.Find(a.dir)
+		if !*forUser && repo.Root == "" {
 			return errors.New("this folder is in no repository; for a policy of your own, add --user")
-		} else if !*forUser {
+		}
+		if !*forUser {
 			files = policy.RepoFiles(repo.Root)
 		}
 		if len(files) == 0 {
@@ -86,6 +90,9 @@ func definePolicyInit(flags *flag.FlagSet) action {
 }
 
 func (a *app) trustClassifier([]string) error {
+	if err := a.confined(); err != nil {
+		return err
+	}
 	file := policy.First(policy.RepoFiles(gitdir.Top(a.dir)))
 	if file == "" {
 		return errors.New("this repository has no policy")

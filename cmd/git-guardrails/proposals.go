@@ -1,14 +1,19 @@
 package main
 
 import (
-	"flag"
+	"cmp"
 	"fmt"
 	"strings"
 
+	"github.com/spf13/pflag"
+
+	"github.com/git-guardrails/git-guardrails/internal/control"
+	"github.com/git-guardrails/git-guardrails/internal/gitdir"
 	"github.com/git-guardrails/git-guardrails/internal/policy"
-	"github.com/git-guardrails/git-guardrails/internal/proposal"
+	"github.com/git-guardrails/git-guardrails/internal/policy/proposal"
 	"github.com/git-guardrails/git-guardrails/internal/redact"
 	"github.com/git-guardrails/git-guardrails/internal/textfile"
+	"github.com/git-guardrails/git-guardrails/internal/word"
 )
 
 func (a *app) printQueue(queue []proposal.Proposal) {
@@ -28,9 +33,11 @@ func (a *app) printQueue(queue []proposal.Proposal) {
 		for _, shape := range p.Shapes[:min(len(p.Shapes), maxShapes)] {
 			a.say("   seen      ", redact.Line(shape))
 		}
+		id := word.Quote(p.ID)
+		a.say("   answer    git-guardrails policy accept ", id, ", or git-guardrails policy reject ", id)
 	}
 	a.say()
-	a.say("Answer with: git-guardrails policy accept N [--when TIER], or policy reject N")
+	a.say("An answer is a commit in this repository. With --user it goes to your own policy; --when sets the tier.")
 }
 
 func (a *app) enqueue(queue *proposal.Queue, candidates []proposal.Proposal, refused int) error {
@@ -64,7 +71,7 @@ func (a *app) propose(transcripts []string) error {
 func (a *app) importProposals(operands []string) error {
 	const maxSize = 16 << 20
 	if len(operands) != 1 {
-		return misuse("policy import takes one file")
+		return control.Misuse("policy import takes one file")
 	}
 	queue, err := proposal.Open(a.ctx, a.env, a.dir)
 	if err != nil {
@@ -84,11 +91,12 @@ func (a *app) importProposals(operands []string) error {
 	return a.enqueue(queue, candidates, len(refused))
 }
 
-func defineAnswer(accept bool) func(*flag.FlagSet) action {
-	return func(flags *flag.FlagSet) action {
+func defineAnswer(accept bool) definition {
+	return func(flags *pflag.FlagSet) action {
 		decision := proposal.Decision{Accept: accept}
 		flags.StringVar(&decision.Reason, "reason", "", "`TEXT` that says why, for the trailer")
 		flags.StringVar(&decision.By, "by", "", "the `NAME` of who decides; by default from git's user.email")
+		flags.BoolVar(&decision.ForUser, "user", false, "answer for your own policy, and commit nothing")
 		if accept {
 			flags.Func("when", "the rule's `TIER`: immediate, commit or observe", func(text string) (err error) {
 				decision.Tier, err = policy.ParseTier(text)
@@ -97,7 +105,10 @@ func defineAnswer(accept bool) func(*flag.FlagSet) action {
 		}
 		return func(a *app, operands []string) error {
 			if len(operands) != 1 {
-				return misuse("name one proposal, by its number or its id")
+				return control.Misuse("name one proposal, by its id or its number")
+			}
+			if err := a.confined(); err != nil {
+				return err
 			}
 			queue, err := proposal.Open(a.ctx, a.env, a.dir)
 			if err != nil {
@@ -107,12 +118,26 @@ func defineAnswer(accept bool) func(*flag.FlagSet) action {
 			if err != nil {
 				return err
 			}
-			trailer, err := queue.Decide(chosen, decision)
+			outcome, err := queue.Decide(chosen, decision)
 			if err != nil {
 				return fmt.Errorf("%w\nnothing was changed", err)
 			}
-			a.say(trailer)
+			a.printOutcome(outcome)
 			return nil
 		}
 	}
+}
+
+func (a *app) printOutcome(outcome proposal.Outcome) {
+	a.say(outcome.Trailer)
+	what := "the rejection, with no change to any file"
+	if outcome.File != "" {
+		what = "the rule in " + a.env.Abbreviate(outcome.File)
+	}
+	if outcome.Commit == "" {
+		a.say("Stored ", what, ". Nothing was committed.")
+		return
+	}
+	where := cmp.Or(outcome.Branch, "a detached HEAD") + " in " + a.env.Abbreviate(gitdir.Top(a.dir))
+	a.say("Committed ", what, ", as ", outcome.Commit, " on ", where, ".")
 }

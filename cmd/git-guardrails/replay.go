@@ -1,28 +1,32 @@
 package main
 
 import (
-	"errors"
-	"flag"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
-	"github.com/git-guardrails/git-guardrails/internal/places"
-	"github.com/git-guardrails/git-guardrails/internal/plural"
-	"github.com/git-guardrails/git-guardrails/internal/replay"
+	"github.com/spf13/pflag"
+
+	"github.com/git-guardrails/git-guardrails/internal/agent"
+	"github.com/git-guardrails/git-guardrails/internal/config"
+	"github.com/git-guardrails/git-guardrails/internal/guard"
+	"github.com/git-guardrails/git-guardrails/internal/policy/replay"
+	"github.com/git-guardrails/git-guardrails/internal/state"
+	"github.com/git-guardrails/git-guardrails/internal/word"
 )
 
-func defineReplay(flags *flag.FlagSet) action {
+func defineReplay(flags *pflag.FlagSet) action {
 	asJSON := flags.Bool("json", false, "print the report as JSON")
 	return func(a *app, paths []string) error {
 		var report replay.Report
 		if err := a.replay(paths, report.Add); err != nil {
 			return err
 		}
-		if report.Finish(); *asJSON {
+		report.Finish()
+		if *asJSON {
 			return printJSON(a.stdout, report)
 		}
 		a.printReplay(report)
@@ -30,23 +34,27 @@ func defineReplay(flags *flag.FlagSet) action {
 	}
 }
 
-// replay judges the calls in some transcripts, by default all of Claude Code's.
+// replay judges the calls in some transcripts, by default all that the agents have kept.
 func (a *app) replay(paths []string, visit func(replay.Judged)) error {
-	recorded := filepath.Join(places.AgentFolder(a.env), "projects")
-	if _, err := os.Stat(recorded); len(paths) == 0 && errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("there are no sessions in %s; name a transcript", recorded)
-	} else if len(paths) == 0 {
-		paths = []string{recorded}
+	if len(paths) == 0 {
+		paths = slices.DeleteFunc(agent.TranscriptFolders(a.env), func(folder string) bool {
+			_, err := os.Stat(folder)
+			return err != nil
+		})
+	}
+	if len(paths) == 0 {
+		return fmt.Errorf("there are no sessions in %s; name a transcript", strings.Join(agent.TranscriptFolders(a.env), ", "))
 	}
 	files, err := replay.Transcripts(paths)
 	if err != nil {
 		return err
 	}
-	g := a.newGuard(a.dir, replay.Parts)
-	if g.Options.Yours(nil).Empty() {
-		a.warn("no owners are set, so every push counts as stopped; to try some, set GIT_GUARDRAILS_ALLOWED_OWNERS for this command")
+	settings := config.LoadIn(a.env, a.dir)
+	if !settings.HasOwners() {
+		a.warn("no owners are set, so every push counts as stopped; to try some, set " + config.AllowedOwners.Variable())
 	}
-	return replay.Run(a.ctx, g, files, a.progress(), visit)
+	g := guard.New(a.ctx, guard.Options{Parts: replay.Parts, Env: a.env, Config: settings, Store: state.Open(a.env)})
+	return replay.Run(g, files, a.progress(), visit)
 }
 
 // progress redraws one line on a terminal. Elsewhere it adds a line each second, and one at the end of a large input.
@@ -63,15 +71,16 @@ func (a *app) progress() func(done, total int64) {
 		}
 		if finished || time.Since(last) > every {
 			last = time.Now()
-			fmt.Fprintf(a.stderr, "replayed %.0f of %.0f MB (%d%%)%s", float64(done)/megabyte, float64(total)/megabyte, 100*done/max(1, total), end)
+			const format = "replayed %.0f of %.0f MB (%d%%)%s"
+			fmt.Fprintf(a.stderr, format, float64(done)/megabyte, float64(total)/megabyte, 100*done/max(1, total), end)
 		}
 	}
 }
 
 func (a *app) printReplay(report replay.Report) {
-	a.say(plural.Of(report.Calls, "call"), fmt.Sprintf(": %d would be stopped, and %d put to you.", report.Stopped, report.Asked))
+	a.say(word.Count(report.Calls, "call"), fmt.Sprintf(": %d would be stopped, and %d put to you.", report.Stopped, report.Asked))
 	if report.Unplaced > 0 {
-		a.say("Not counted: ", plural.Of(report.Unplaced, "write"), " from folders that are gone.")
+		a.say("Not counted: ", word.Count(report.Unplaced, "write"), " from folders that are gone.")
 	}
 	rules := [][]string{{"calls", "a week", "action", "rule", "example"}}
 	for _, r := range report.Rules {

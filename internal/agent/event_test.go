@@ -17,12 +17,14 @@ func FuzzReadEvent(f *testing.F) {
 	f.Add([]byte(`{"tool_name":"mcp__a__write_file","tool_input":{"path":"~/a","command":["a"],"code":1}}`))
 	f.Add([]byte(`{"tool_name":"apply_patch","tool_input":{"input":"*** Add File: a\n"}}`))
 	f.Fuzz(func(t *testing.T, payload []byte) {
-		event, err := ReadEvent(bytes.NewReader(payload))
-		if err != nil && event.Name == "" {
-			t.Errorf("a payload that cannot be read has no event: %v", err)
-		}
-		if call, callErr := event.Call(nil); err == nil && callErr == nil && !json.Valid(call.JSON()) {
-			t.Errorf("the classifier would get %q", call.JSON())
+		for _, from := range append(All(), nil) {
+			event, _ := Read(bytes.NewReader(payload), from, nil, "/")
+			if event.Kind == BeforeCall && event.Fault == nil && !json.Valid(event.Call.JSON()) {
+				t.Errorf("the classifier would get %q", event.Call.JSON())
+			}
+			if output := event.Encode(Answer{Decision: Deny, Reason: "why"}); event.Kind == BeforeCall && !json.Valid(output.Stdout) {
+				t.Errorf("the refusal is %q", output.Stdout)
+			}
 		}
 	})
 }
@@ -32,8 +34,8 @@ func TestParentIsTheSessionThatAnsweredThen(t *testing.T) {
 	for id, ago := range map[string]time.Duration{"parent": time.Minute, "busy": 0, "stale": time.Hour} {
 		h.Write(id+".jsonl", `{"type":"assistant","timestamp":`+string(jsondoc.Encode(now.Add(-ago)))+"}\n")
 	}
-	fork := Event{Session: "fork", Transcript: filepath.Join(h.Dir, "fork.jsonl"), SecondsIdle: new(59.0)}
-	if got := strings.Join(fork.Parents(now), " "); got != "parent" {
+	made := fork{session: "fork", transcript: filepath.Join(h.Dir, "fork.jsonl"), secondsIdle: new(59.0)}
+	if got := strings.Join(made.parents(now), " "); got != "parent" {
 		t.Errorf("got %q", got)
 	}
 }

@@ -7,26 +7,65 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"os"
 	"time"
+
+	"github.com/git-guardrails/git-guardrails/internal/environ"
 )
 
-type transcriptLine struct {
-	Type       string    `json:"type"`
-	Time       time.Time `json:"timestamp"`
-	Dir        string    `json:"cwd"`
-	Session    string    `json:"sessionId"`
-	ForkedFrom struct {
-		Session string `json:"sessionId"`
-	} `json:"forkedFrom"`
-	Message struct {
-		Model   string `json:"model"`
-		Content []struct {
-			Type  string          `json:"type"`
-			ID    string          `json:"id"`
-			Name  string          `json:"name"`
-			Input json.RawMessage `json:"input"`
-		} `json:"content"`
-	} `json:"message"`
+// Recorded is a tool call in a transcript, as the hook would have got it.
+type Recorded struct {
+	Call    Call
+	Session string
+	Time    time.Time
+}
+
+// transcript is a file while it is being read. Some agents give the session and the folder only once.
+type transcript struct {
+	agent        *Agent
+	env          environ.Env
+	file         string
+	session, dir string
+	visit        func(Recorded)
+}
+
+func (t *transcript) found(id, tool string, input json.RawMessage, at time.Time) {
+	from := payload{fault: new(error)}
+	call := t.agent.readCall(from, tool, input, t.dir, t.env)
+	call.ID = id
+	if *from.fault == nil {
+		t.visit(Recorded{call, t.session, at})
+	}
+}
+
+// TranscriptFolders returns where the agents keep the sessions that can be replayed.
+func TranscriptFolders(env environ.Env) []string {
+	var folders []string
+	for _, a := range Listed() {
+		if a.readLine != nil {
+			folders = append(folders, under(a.Folder(env), a.transcripts))
+		}
+	}
+	return folders
+}
+
+// EachCall gives visit each tool call in a transcript of any agent's. Other lines are skipped.
+func EachCall(file string, text io.Reader, env environ.Env, visit func(Recorded)) error {
+	var readers []*transcript
+	for _, a := range Listed() {
+		if a.readLine != nil {
+			readers = append(readers, &transcript{agent: a, env: env, file: file, visit: visit})
+		}
+	}
+	for line, err := range lines(text) {
+		if err != nil {
+			return err
+		}
+		for _, reader := range readers {
+			reader.agent.readLine(reader, line)
+		}
+	}
+	return nil
 }
 
 // lines yields a transcript's lines, without those that are too long to be a payload. Each is valid until the next.
@@ -53,21 +92,27 @@ func lines(input io.Reader) iter.Seq2[[]byte, error] {
 	}
 }
 
-// EachCall gives visit each tool call in a transcript, as the hook would have got it. Other lines are skipped.
-func EachCall(transcript io.Reader, visit func(Event, time.Time)) error {
-	for text, err := range lines(transcript) {
+// linesOf yields the lines of a file, as far as they can be read.
+func linesOf(path string) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		file, err := os.Open(path)
 		if err != nil {
-			return err
+			return
 		}
-		var line transcriptLine
-		if !bytes.Contains(text, []byte(`"tool_use"`)) || json.Unmarshal(text, &line) != nil {
-			continue
-		}
-		for _, block := range line.Message.Content {
-			if block.Type == "tool_use" {
-				visit(Event{Name: PreToolUse, Session: line.Session, Dir: line.Dir, Tool: block.Name, Input: block.Input, CallID: block.ID}, line.Time)
+		defer file.Close()
+		for line, err := range lines(file) {
+			if err != nil || !yield(line) {
+				return
 			}
 		}
 	}
-	return nil
+}
+
+func containsAny(text []byte, hints ...string) bool {
+	for _, hint := range hints {
+		if bytes.Contains(text, []byte(hint)) {
+			return true
+		}
+	}
+	return false
 }

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/go-git/go-git/v5/plumbing"
+
 	"github.com/git-guardrails/git-guardrails/internal/environ"
 	"github.com/git-guardrails/git-guardrails/internal/probe"
 	"github.com/git-guardrails/git-guardrails/internal/textfile"
@@ -75,7 +77,8 @@ func (l Links) Real(path string) string {
 	if seen {
 		return resolved
 	}
-	if resolved = path; filepath.Dir(path) != path && len(path) <= maxPath {
+	resolved = path
+	if filepath.Dir(path) != path && len(path) <= maxPath {
 		resolved = filepath.Join(l.Real(filepath.Dir(path)), filepath.Base(path))
 		if _, err := os.Readlink(resolved); err == nil {
 			resolved = Real(resolved)
@@ -135,20 +138,35 @@ func against(dir, path string) string {
 func (r Repo) Branch(ctx context.Context, env environ.Env) (string, error) {
 	const reftablePlaceholder = "refs/heads/.invalid"
 	file := filepath.Join(r.Dir, "HEAD")
-	line := firstLine(file)
-	if len(line) >= 40 && strings.Trim(line, "0123456789abcdef") == "" {
+	head := readHead(file)
+	switch target := head.Target(); {
+	case head.Type() == plumbing.HashReference && !head.Hash().IsZero():
 		return "", nil
-	}
-	switch target := strings.TrimSpace(strings.TrimPrefix(line, "ref:")); {
 	case target == reftablePlaceholder:
 		name, err := probe.Git(ctx, env, nil, "--git-dir="+r.Dir, "branch", "--show-current")
 		return strings.TrimSpace(name), err
-	case strings.HasPrefix(target, "refs/heads/"):
-		return strings.TrimPrefix(target, "refs/heads/"), nil
-	case strings.HasPrefix(target, "refs/"):
+	case target.IsBranch():
+		return strings.TrimPrefix(target.String(), "refs/heads/"), nil
+	case strings.HasPrefix(target.String(), "refs/"):
 		return "", nil
 	}
 	return "", fmt.Errorf("%s is corrupt", file)
+}
+
+// readHead reads HEAD, which with core.preferSymlinkRefs is a symbolic link to the branch.
+func readHead(file string) *plumbing.Reference {
+	if link, err := os.Readlink(file); err == nil && strings.HasPrefix(link, "refs/") {
+		return plumbing.NewSymbolicReference(plumbing.HEAD, plumbing.ReferenceName(link))
+	}
+	line := firstLine(file)
+	if target, isSymbolic := strings.CutPrefix(line, "ref:"); isSymbolic {
+		return plumbing.NewSymbolicReference(plumbing.HEAD, plumbing.ReferenceName(strings.TrimSpace(target)))
+	}
+	// Of a SHA-256 name, the start is enough to tell that HEAD is detached.
+	if start := line[:min(len(line), len(plumbing.ZeroHash.String()))]; plumbing.IsHash(start) {
+		return plumbing.NewHashReference(plumbing.HEAD, plumbing.NewHash(start))
+	}
+	return plumbing.NewHashReference(plumbing.HEAD, plumbing.ZeroHash)
 }
 
 // Top returns the top of the working tree that holds a folder, or else the folder itself.

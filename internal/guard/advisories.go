@@ -8,41 +8,46 @@ import (
 
 	"github.com/git-guardrails/git-guardrails/branchwarn"
 	"github.com/git-guardrails/git-guardrails/idle"
-	"github.com/git-guardrails/git-guardrails/internal/plural"
+	"github.com/git-guardrails/git-guardrails/internal/agent"
 	"github.com/git-guardrails/git-guardrails/internal/state"
+	"github.com/git-guardrails/git-guardrails/internal/word"
 )
 
-// Where the state keeps what was said once, and when each working tree was last edited.
+// Where the state keeps what was said once, and the idle clock the time of each working tree's last edit.
 const (
-	SaidFolder  = "said"
-	EditsFolder = "edits"
+	saidFolder  = "said"
+	editsFolder = "edits"
 )
 
 // adviceTime bounds the questions to git for both advisories, which never hold up an edit for long.
 const adviceTime = 1500 * time.Millisecond
 
-func said(parts ...string) string { return filepath.Join(SaidFolder, state.Key(parts...)) }
+func said(parts ...string) string { return filepath.Join(saidFolder, state.Key(parts...)) }
 
-func (g *Guard) advise(ctx context.Context, call Call, now time.Time, v *Verdict) {
-	ctx, cancel := context.WithTimeout(ctx, adviceTime)
+func (g *Guard) advise(call agent.Call, now time.Time, v *Verdict) {
+	if len(call.Edits) == 0 {
+		return
+	}
+	ctx, cancel := context.WithTimeout(g.ctx, adviceTime)
 	defer cancel()
 	for _, file := range call.Edits {
 		if g.Parts&MainWarning != 0 {
 			g.warnAboutBranch(ctx, file, v)
 		}
-		if g.Parts&IdleNudge != 0 && g.Options.IdleAfter > 0 {
+		if g.Parts&IdleNudge != 0 && g.Config.IdleAfter > 0 {
 			g.nudge(ctx, file, now, v)
 		}
 	}
 }
 
 func (g *Guard) warnAboutBranch(ctx context.Context, file string, v *Verdict) {
-	edit, protected := branchwarn.Find(ctx, g.Env, file, g.Options.Protected)
+	edit, protected := branchwarn.Find(ctx, g.Env, file, g.Config.Protected)
 	marker := said("branch", g.Session.ID, edit.Repo)
 	if protected && g.Store.Time(marker).IsZero() && !edit.Exempt(ctx) && g.Store.Claim(marker) {
 		v.add(Finding{
 			Level: Advise, Rule: "main-branch", Subject: file,
-			Headline: "this edit is on " + edit.Branch + " in " + g.Env.Abbreviate(edit.Root) + ". Consider a feature branch: git switch -c NAME",
+			Headline: "this edit is on " + edit.Branch + " in " + g.Env.Abbreviate(edit.Root) +
+				". Consider a feature branch: git switch -c NAME",
 		})
 	}
 }
@@ -52,19 +57,15 @@ func (g *Guard) nudge(ctx context.Context, file string, now time.Time, v *Verdic
 	if !found {
 		return
 	}
-	stamp := filepath.Join(EditsFolder, state.Key(tree))
-	last := g.Store.Time(stamp)
-	if g.Store.Touch(stamp, now) != nil {
-		g.Store.Claim(stamp)
-	}
-	if last.IsZero() || now.Sub(last) < g.Options.IdleAfter || !g.Store.Claim(said("idle", tree, last.UTC().String())) {
+	pause := idle.Clock{Dir: g.Store.Dir}.Return(tree, now, g.Config.IdleAfter)
+	if pause == 0 {
 		return
 	}
 	if files, _ := idle.Uncommitted(ctx, g.Env, tree); files > 0 {
 		v.add(Finding{
 			Level: Advise, Rule: "idle-return", Subject: file,
 			Headline: fmt.Sprintf("the last edit in %s was %s ago, and it has %s. Consider a commit before going on",
-				g.Env.Abbreviate(tree), roughly(now.Sub(last)), plural.Of(files, "uncommitted file")),
+				g.Env.Abbreviate(tree), roughly(pause), word.Count(files, "uncommitted file")),
 		})
 	}
 }
@@ -73,11 +74,11 @@ func roughly(d time.Duration) string {
 	const day = 24 * time.Hour
 	switch {
 	case d >= 2*day:
-		return plural.Of(int(d/day), "day")
+		return word.Count(int(d/day), "day")
 	case d >= 2*time.Hour:
-		return plural.Of(int(d/time.Hour), "hour")
+		return word.Count(int(d/time.Hour), "hour")
 	case d >= time.Minute:
-		return plural.Of(int(d/time.Minute), "minute")
+		return word.Count(int(d/time.Minute), "minute")
 	}
-	return plural.Of(int(d/time.Second), "second")
+	return word.Count(int(d/time.Second), "second")
 }

@@ -1,4 +1,4 @@
-// Package guard judges a tool call: it follows the call once, puts the result to each rule, and words the refusals.
+// Package guard judges a tool call: it follows the call once, and puts the result to each rule in turn.
 // It knows nothing of how an agent sends calls or hears answers.
 package guard
 
@@ -6,16 +6,18 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
+	"github.com/git-guardrails/git-guardrails/internal/agent"
+	"github.com/git-guardrails/git-guardrails/internal/config"
 	"github.com/git-guardrails/git-guardrails/internal/environ"
+	"github.com/git-guardrails/git-guardrails/internal/forge"
+	"github.com/git-guardrails/git-guardrails/internal/git"
 	"github.com/git-guardrails/git-guardrails/internal/gitdir"
-	"github.com/git-guardrails/git-guardrails/internal/options"
+	"github.com/git-guardrails/git-guardrails/internal/redact"
 	"github.com/git-guardrails/git-guardrails/internal/session"
 	"github.com/git-guardrails/git-guardrails/internal/shell"
 	"github.com/git-guardrails/git-guardrails/internal/state"
 	"github.com/git-guardrails/git-guardrails/internal/trace"
-	"github.com/git-guardrails/git-guardrails/resolve"
 )
 
 // Parts is a set of rules.
@@ -24,133 +26,168 @@ type Parts uint8
 // The parts.
 const (
 	Pushes      Parts = 1 << iota // ownership, and the remote switch, for git push
-	GitHub                        // the same for gh, MCP tools and API requests
+	Writes                        // the same for the hosts' clients, MCP tools and API requests
 	Switches                      // both switches, and self-protection
 	Policy                        // the policy's rules
 	Classifier                    // the policy's classifier
 	MainWarning                   // the advisory about protected branches
 	IdleNudge                     // the advisory about uncommitted work
 
-	All = Pushes | GitHub | Switches | Policy | Classifier | MainWarning | IdleNudge
+	Ownership  = Pushes | Writes
+	Advisories = MainWarning | IdleNudge
+	All        = Ownership | Switches | Policy | Classifier | Advisories
 )
 
-// Call is a tool call.
-type Call struct {
-	Tool      string
-	Dir       string
-	Scripts   []string          // shell text
-	Args      []string          // a command whose words are already expanded
-	Code      []string          // text in another language
-	Edits     []string          // the files that an edit tool writes
-	Reads     []string          // the files that a read tool opens
-	Arguments map[string]string // an MCP tool's arguments that are strings
-	JSON      func() []byte     // the call as a classifier reads it
-
-	ID, Agent  string
-	Unattended bool // nobody is there to answer a question
-	NoAsking   bool // a question might be taken for a yes
+// rule is one step of a judgement. It runs if the guard has any of its parts.
+type rule struct {
+	parts Parts
+	apply func(*evaluation)
+	// yields says that it has nothing to add to a refusal.
+	yields bool
 }
 
-// Guard holds what calls are judged by. It remembers what it has read from the disk, so it serves one call, or one
-// replay, and is not safe for concurrent use.
-type Guard struct {
-	Parts   Parts
-	Env     environ.Env
-	Options options.Options
-	Store   state.Store
+func rules() []rule {
+	return []rule{
+		{parts: Switches, apply: (*evaluation).protectCommands},
+		{parts: Switches, apply: (*evaluation).protectFiles},
+		{parts: Switches | Ownership, apply: (*evaluation).obeySwitches},
+		{parts: Ownership, apply: (*evaluation).checkOwnership, yields: true},
+		{parts: Policy, apply: (*evaluation).applyPolicies},
+		{parts: Policy, apply: (*evaluation).holdCommits, yields: true},
+	}
+}
+
+// Options are what a Guard judges by.
+type Options struct {
+	Parts  Parts
+	Env    environ.Env // of the calls
+	Config *config.Config
+	Store  state.Store
+
 	Session session.Record
 	// SessionFault says why the session's switches count as on.
 	SessionFault error
-	// Shim says that the call is a running program's, and not an agent's.
-	Shim bool
+
+	// Running says that the calls are a running program's, and not an agent's.
+	Running bool
+	// Explains says that the verdict's Writes are wanted, even where working them out costs time.
+	Explains bool
 	// OnClassifier, if set, is called before a classifier runs, which takes longer than all else.
 	OnClassifier func()
-
-	owners   resolve.Owners
-	tracer   *trace.Tracer
-	policies map[string]loadedPolicy
-	repos    map[string]gitdir.Repo
 }
 
-// hearing is a call while it is being judged.
-type hearing struct {
+// Guard remembers what it has read from the disk, so it serves one call, or one replay. It is not safe for concurrent
+// use.
+type Guard struct {
+	Options
+	ctx    context.Context
+	tracer *trace.Tracer
+
+	policies map[string]loadedPolicy
+	repos    map[string]gitdir.Repo
+	remotes  map[string][]git.Remote
+	// rehearsed holds the findings that wait for a commit during a replay, in place of the state.
+	rehearsed map[string]pending
+}
+
+// New returns a Guard.
+func New(ctx context.Context, options Options) *Guard {
+	granted, _ := forge.ParseEntries(options.Session.Grants, forge.GrantEntry)
+	return &Guard{
+		Options: options, ctx: ctx,
+		tracer:   trace.New(ctx, options.Env, options.Config.Hosts, append(options.Config.Named(), granted...)),
+		policies: map[string]loadedPolicy{}, repos: map[string]gitdir.Repo{}, remotes: map[string][]git.Remote{},
+	}
+}
+
+// evaluation is a call while it is being judged.
+type evaluation struct {
 	*Guard
 	Verdict
-	call Call
+	call agent.Call
+	// mentioned are the commands that are spelled out in code which cannot be followed.
+	mentioned trace.Trace
 }
 
 // Judge returns the verdict on a call, and records nothing.
-func (g *Guard) Judge(ctx context.Context, call Call) Verdict {
-	if g.Parts&(Pushes|GitHub|Switches|Policy) == 0 {
+func (g *Guard) Judge(call agent.Call) Verdict {
+	if g.Parts&^Advisories == 0 {
 		return Verdict{}
 	}
-	if g.tracer == nil {
-		g.owners = g.Options.Yours(g.Session.Grants)
-		g.tracer = trace.New(ctx, g.Env, g.owners, g.accepts)
-	}
-	h := &hearing{Guard: g, call: call}
-	if limit, past := errors.AsType[*shell.LimitError](h.follow()); past {
+	followed, err := g.follow(call)
+	if limit, isPast := errors.AsType[*shell.LimitError](err); isPast {
 		return Refusal("limit", limit.Error(), "Split it into smaller commands, or put the data in a file.")
 	}
-	mentioned := h.mentions()
-	if g.Parts&Switches != 0 {
-		h.protectCommands(slices.Concat(h.Trace.Commands, mentioned.Commands, h.tracer.Mentions(strings.Join(h.Trace.Inline, "\n")).Commands))
-		h.protectFiles()
-	}
-	if h.obeySwitches(h.Trace.Join(mentioned)); h.Level() < Deny {
-		h.checkOwnership()
-	}
-	if g.Parts&Policy != 0 {
-		h.applyPolicies(ctx)
-	}
-	return h.Verdict
+	return g.evaluate(call, followed)
 }
 
-func (h *hearing) follow() error {
-	if h.call.Arguments != nil {
-		h.Trace = h.tracer.MCP(h.call.Tool, h.call.Arguments, h.call.Dir)
+// JudgePush returns the verdict on a push that git is about to make.
+func (g *Guard) JudgePush(dir, remote, url string, refspecs []string) Verdict {
+	return g.evaluate(agent.Call{Dir: dir}, g.tracer.Pushed(remote, url, refspecs, dir))
+}
+
+func (g *Guard) evaluate(call agent.Call, followed trace.Trace) Verdict {
+	e := &evaluation{Guard: g, Verdict: Verdict{Trace: followed}, call: call}
+	for _, text := range call.Code {
+		e.mentioned = e.mentioned.Join(g.tracer.Mentions(text))
 	}
-	if len(h.call.Args) > 0 {
-		found, err := h.tracer.Command(h.call.Args, h.call.Dir)
-		if h.Trace = h.Trace.Join(found); err != nil {
-			return err
+	for _, code := range followed.Unreadable {
+		e.mentioned = e.mentioned.Join(g.tracer.Mentions(code.Text))
+	}
+	for _, r := range rules() {
+		if g.Parts&r.parts != 0 && (!r.yields || e.Level() < Deny) {
+			r.apply(e)
 		}
 	}
-	for _, script := range h.call.Scripts {
-		found, err := h.tracer.Script(script, h.call.Dir)
-		if h.Trace = h.Trace.Join(found); err != nil {
-			return err
+	return e.Verdict
+}
+
+func (g *Guard) follow(call agent.Call) (trace.Trace, error) {
+	var whole trace.Trace
+	if call.Arguments != nil {
+		whole = g.tracer.MCP(call.Tool, call.Arguments, call.Dir)
+	}
+	if len(call.Args) > 0 {
+		found, err := g.tracer.Command(call.Args, call.Dir)
+		if err != nil {
+			return whole, err
 		}
+		whole = whole.Join(found)
 	}
-	return nil
+	for _, script := range call.Scripts {
+		found, err := g.tracer.Script(script, call.Dir, call.Dialect)
+		if err != nil {
+			return whole, err
+		}
+		whole = whole.Join(found)
+	}
+	return whole, nil
 }
 
-// mentions returns the commands that are spelled out in code which cannot be followed.
-func (h *hearing) mentions() trace.Trace {
-	texts := slices.Clone(h.call.Code)
-	for _, code := range h.Trace.Unreadable {
-		texts = append(texts, code.Text)
+// Remotes returns the remotes that a folder has before any call runs.
+func (g *Guard) Remotes(dir string) []git.Remote {
+	remotes, isRead := g.remotes[dir]
+	if !isRead {
+		remotes = slices.Clip(g.tracer.Remotes(dir))
+		g.remotes[dir] = remotes
 	}
-	var found trace.Trace
-	for _, text := range texts {
-		found = found.Join(h.tracer.Mentions(text))
-	}
-	return found
+	return remotes
 }
 
-// shown returns a command as a message gives it.
-func (g *Guard) shown(cmd trace.Command) string {
+// about starts a finding about a command.
+func (g *Guard) about(cmd trace.Command, level Level, rule, headline string) Finding {
+	shown := redact.Command(cmd.Source)
+	f := Finding{Level: level, Rule: rule, Headline: headline, Subject: shown}
 	if cmd.Script != "" {
-		return cmd.Source + "  (in " + g.Env.Abbreviate(cmd.Script) + ")"
+		shown += "  (in " + g.Env.Abbreviate(cmd.Script) + ")"
 	}
-	return cmd.Source
+	return f.with("command", shown)
 }
 
-// faults returns the settings that mean nothing, which may be why a call is refused.
-func (g *Guard) faults() []Detail {
-	var details []Detail
-	for _, fault := range g.Options.Faults {
-		details = append(details, Detail{"setting", fault})
+// withFaults adds the settings that mean nothing, which may be why a call is refused.
+func (g *Guard) withFaults(f Finding) Finding {
+	for _, fault := range g.Config.Faults {
+		f = f.with("setting", fault.Text)
 	}
-	return details
+	return f
 }

@@ -10,10 +10,10 @@ import (
 
 // spellings returns the paths that a change is known by: its own, the one behind its links, and for a folder that is
 // removed, those of the files in it.
-func spellings(change shell.FileChange) []string {
+func spellings(change shell.FileChange, links gitdir.Links) []string {
 	const maxEntries = 500
 	paths := []string{change.Path}
-	if resolved := gitdir.Real(change.Path); resolved != change.Path {
+	if resolved := links.Real(change.Path); resolved != change.Path {
 		paths = append(paths, resolved)
 	}
 	if change.Removed {

@@ -1,11 +1,13 @@
 package guard
 
 import (
+	"path/filepath"
 	"slices"
 
+	"github.com/git-guardrails/git-guardrails/internal/agent"
+	"github.com/git-guardrails/git-guardrails/internal/git"
 	"github.com/git-guardrails/git-guardrails/internal/gitdir"
 	"github.com/git-guardrails/git-guardrails/internal/policy"
-	"github.com/git-guardrails/git-guardrails/internal/trace"
 	"github.com/git-guardrails/git-guardrails/internal/word"
 )
 
@@ -18,7 +20,7 @@ type application struct {
 
 // applications gives the whole call to the user's policy, and each part to the policy of the repository that it is in.
 // What is in no repository counts as being in the session's.
-func (h *hearing) applications() []*application {
+func (e *evaluation) applications() []*application {
 	var all []*application
 	open := func(file string, fromRepo bool) *application {
 		if at := slices.IndexFunc(all, func(a *application) bool { return a.file == file }); at >= 0 {
@@ -26,48 +28,56 @@ func (h *hearing) applications() []*application {
 		} else if file == "" {
 			return &application{}
 		}
-		all = append(all, &application{file, fromRepo, policy.Call{Texts: h.call.Scripts}})
-		if h.call.Arguments != nil {
-			all[len(all)-1].call.MCPTool = h.call.Tool
+		all = append(all, &application{file, fromRepo, policy.Call{Texts: e.call.Scripts}})
+		if e.call.Arguments != nil {
+			all[len(all)-1].call.MCPTool = e.call.Tool
 		}
 		return all[len(all)-1]
 	}
-	user, byPlace := open(policy.First(policy.UserFiles(h.Env)), false), map[string]*application{}
+	user, byPlace := open(policy.First(policy.UserFiles(e.Env)), false), map[string]*application{}
 	governing := func(place string) []*application {
 		if byPlace[place] == nil {
 			byPlace[place] = &application{}
-			if root := h.repoOf(place).Root; root != "" {
+			if root := e.repoOf(place).Root; root != "" {
 				byPlace[place] = open(policy.First(policy.RepoFiles(root)), true)
 			}
 		}
 		return slices.Compact([]*application{user, byPlace[place]})
 	}
-	for _, cmd := range h.policyCommands() {
+	for _, cmd := range e.policyCommands() {
 		for _, a := range governing(cmd.dir) {
-			a.call.Commands = append(a.call.Commands, cmd.Command)
+			if a.file != "" {
+				a.call.Commands = append(a.call.Commands, cmd.resolved())
+			}
 		}
 	}
-	for _, change := range h.changes() {
-		for _, a := range governing(change.Path) {
+	links := gitdir.Links{}
+	for _, change := range e.changes() {
+		// The files of one folder share their repository, unless one is a link or a repository itself.
+		holder := links.Real(change.Path)
+		if !change.Removed || !exists(filepath.Join(holder, ".git")) {
+			holder = filepath.Dir(holder)
+		}
+		for _, a := range governing(holder) {
 			if a.file != "" && !change.Metadata {
-				a.call.Paths = append(a.call.Paths, spellings(change)...)
+				a.call.Paths = append(a.call.Paths, spellings(change, links)...)
 			}
 		}
 	}
 	if len(byPlace) == 0 {
-		governing(h.call.Dir)
+		governing(e.call.Dir)
 	}
 	return all
 }
 
 // PolicyCall returns all that a policy could see of a judged call.
-func (v Verdict) PolicyCall(call Call) policy.Call {
-	h := hearing{Verdict: v, call: call}
+func (v Verdict) PolicyCall(call agent.Call) policy.Call {
+	e := evaluation{Verdict: v, call: call}
 	whole := policy.Call{Texts: call.Scripts}
-	for _, cmd := range h.policyCommands() {
-		whole.Commands = append(whole.Commands, cmd.Command)
+	for _, cmd := range e.policyCommands() {
+		whole.Commands = append(whole.Commands, cmd.resolved())
 	}
-	for _, change := range h.changes() {
+	for _, change := range e.changes() {
 		if !change.Metadata {
 			whole.Paths = append(whole.Paths, change.Path)
 		}
@@ -76,16 +86,14 @@ func (v Verdict) PolicyCall(call Call) policy.Call {
 }
 
 // repoOf returns the repository that holds a path, or else the session's.
-func (h *hearing) repoOf(path string) gitdir.Repo {
-	for _, place := range []string{word.Prefix(path), h.call.Dir} {
-		if _, known := h.repos[place]; !known && place != "" {
-			if h.repos == nil {
-				h.repos = map[string]gitdir.Repo{}
-			}
-			h.repos[place], _ = gitdir.Find(place)
+func (e *evaluation) repoOf(path string) gitdir.Repo {
+	for _, place := range []string{word.Prefix(path), e.call.Dir} {
+		if _, known := e.repos[place]; !known && place != "" {
+
+			e.repos[place], _ = gitdir.Find(place)
 		}
-		if h.repos[place].Dir != "" {
-			return h.repos[place]
+		if e.repos[place].Dir != "" {
+			return e.repos[place]
 		}
 	}
 	return gitdir.Repo{}
@@ -93,29 +101,41 @@ func (h *hearing) repoOf(path string) gitdir.Repo {
 
 type placedCommand struct {
 	policy.Command
-	dir string
+	dir    string
+	pushes []git.Push
+}
+
+// resolved adds the command's targets, which are worked out only where there is a policy to see them.
+func (c placedCommand) resolved() policy.Command {
+	c.Targets = pushTargets(c.pushes)
+	return c.Command
 }
 
 // policyCommands returns each command as it is written, but git with its aliases expanded and its pushes resolved.
-func (h *hearing) policyCommands() []placedCommand {
+func (e *evaluation) policyCommands() []placedCommand {
 	var commands []placedCommand
-	for _, step := range h.Trace.Git {
-		targets := pushTargets(step)
+	for _, step := range e.Trace.Git {
+		if step.Verb == "" && !git.IsGit(step.Command.Program()) {
+			continue
+		}
 		for _, args := range [][]string{step.Command.Args, append([]string{"git", step.Verb}, step.Args...)} {
-			commands = append(commands, placedCommand{policy.Command{Args: args, Source: step.Command.Source, Targets: targets}, step.Dir})
+			commands = append(commands, placedCommand{policy.Command{Args: args, Source: step.Command.Source}, step.Dir, step.Pushes})
 		}
 	}
-	for _, cmd := range h.Trace.Commands {
+	for _, cmd := range e.Trace.Commands {
 		if !word.Listed("git cd pushd popd", cmd.Program()) {
-			commands = append(commands, placedCommand{policy.Command{Args: cmd.Args, Source: cmd.Source}, cmd.Dir})
+			commands = append(commands, placedCommand{policy.Command{Args: cmd.Args, Source: cmd.Source}, cmd.Dir, nil})
 		}
 	}
 	return commands
 }
 
-func pushTargets(step trace.Git) []string {
+func pushTargets(pushes []git.Push) []string {
 	var targets []string
-	for _, push := range step.Pushes {
+	for _, push := range pushes {
+		if !push.Happens() {
+			continue
+		}
 		if push.Unknown != "" || len(push.Branches) == 0 {
 			return nil
 		}

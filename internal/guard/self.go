@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-guardrails/git-guardrails/internal/argv"
+	"github.com/git-guardrails/git-guardrails/internal/agent"
 	"github.com/git-guardrails/git-guardrails/internal/probe"
 	"github.com/git-guardrails/git-guardrails/internal/shell"
 	"github.com/git-guardrails/git-guardrails/internal/trace"
@@ -14,21 +14,55 @@ import (
 
 const ruleSelf = "self-protection"
 
-func (h *hearing) protectCommands(commands []trace.Command) {
-	for _, cmd := range commands {
-		if args := ownArguments(cmd); loosens(args) && h.startsSelf(cmd, args) || typesOurCommand(cmd) {
-			h.add(Finding{
-				Level: Deny, Rule: ruleSelf, Headline: "a command that changes the guard, which only the user may run", Subject: cmd.Source,
-				Details: []Detail{{"command", h.shown(cmd)}},
-				Advice:  "Ask the user to run it in their own terminal, and do not work around the guard.",
-			})
+// GitHookSection is where git's configuration holds our pre-push hook.
+const GitHookSection = "hook." + trace.Self
+
+func (e *evaluation) protectCommands() {
+	inline := e.tracer.Mentions(strings.Join(e.Trace.Inline, "\n"))
+	agents := agent.All()
+	for _, cmd := range slices.Concat(e.Trace.Commands, e.mentioned.Commands, inline.Commands) {
+		if e.runsUsersCommand(cmd) || slices.ContainsFunc(agents, func(a *agent.Agent) bool { return e.forges(a, cmd) }) {
+			f := e.about(cmd, Deny, ruleSelf, "a command that changes the guard, which only the user may run")
+			f.Advice = "Ask the user to run it in their own terminal, and do not work around the guard."
+			e.add(f)
+		}
+	}
+	for _, step := range e.Trace.Git {
+		if e.changesGitHook(step) {
+			f := e.about(step.Command, Ask, ruleSelf, "a change to the guard's hook in git's configuration")
+			e.add(f.with("because", canLoosen))
 		}
 	}
 }
 
-// typesOurCommand knows that a prompt on a client's command line counts as typed by the user.
-func typesOurCommand(cmd trace.Command) bool {
-	return cmd.Program() == "claude" && slices.ContainsFunc(cmd.Args, func(arg string) bool { return strings.HasPrefix(strings.TrimSpace(arg), "/guardrails ") })
+func (e *evaluation) runsUsersCommand(cmd trace.Command) bool {
+	args := ownArguments(cmd)
+	acts, isKnown := actsForUser(args, cmd.Fed)
+	isNamed := strings.EqualFold(cmd.Program(), trace.Self) || len(args) < len(cmd.Args)-1
+	return acts && (isNamed || isKnown && e.isSelfInDisguise(cmd))
+}
+
+// forges reports whether a command speaks to an agent's client as though it were the user.
+func (e *evaluation) forges(a *agent.Agent, cmd trace.Command) bool {
+	if cmd.Inert || cmd.Modelled {
+		return false
+	}
+	var input string
+	if cmd.Fed {
+		input = strings.Join(e.call.Scripts, "\n")
+	}
+	return a.IsForgedBy(cmd.Args, input) || a.ChannelIn(cmd.Source+" "+strings.Join(cmd.Args, " ")+" "+input) != ""
+}
+
+func (e *evaluation) changesGitHook(step trace.Git) bool {
+	names := func(text string) bool { return strings.Contains(strings.ToLower(text), GitHookSection) }
+	if step.Verb == "config" && step.Writes {
+		opensEditor := slices.ContainsFunc(step.Args, func(arg string) bool { return word.Listed("-e --edit edit", arg) })
+		return slices.ContainsFunc(step.Args, names) || opensEditor && slices.Contains(step.Args, "--global")
+	}
+	// A setting that is given to one push, as an option or a variable, turns the hook off too.
+	turnsOff := func(text string) bool { return strings.Contains(strings.ToLower(text), GitHookSection+".") }
+	return len(step.Pushes) > 0 && turnsOff(step.Command.Source)
 }
 
 // ownArguments returns the arguments that this program would get, if the command starts it.
@@ -41,35 +75,22 @@ func ownArguments(cmd trace.Command) []string {
 	return cmd.Args[1:]
 }
 
-// loosens reports whether this program's arguments move a switch, or otherwise act for the user.
-func loosens(args []string) bool {
-	if len(args) == 0 || len(args) == 2 && word.Listed("-h --help", args[1]) {
-		return false
-	}
-	switch args[0] {
-	case "switch":
-		operands := argv.Spec{Valued: "--session"}.Parse(args).Operands
-		return len(operands) > 1 || slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, word.Several) })
-	case "policy":
-		return len(args) > 1 && (word.Listed("accept reject trust", args[1]) || !word.Known(args[1]))
-	}
-	// The two hooks that take session events would take a forged one too.
-	return word.Listed("allow install uninstall hook guard-switches", args[0]) || !word.Known(args[0])
-}
-
-// startsSelf reports whether a command starts this program, under whatever name.
-func (h *hearing) startsSelf(cmd trace.Command, args []string) bool {
+// isSelfInDisguise reports whether a command starts this program under another name.
+func (e *evaluation) isSelfInDisguise(cmd trace.Command) bool {
 	switch {
-	case strings.EqualFold(cmd.Program(), trace.Self) || len(args) < len(cmd.Args)-1:
-		return true
-	case cmd.Inert || !word.Known(args[0]) || word.Listed("git gh", cmd.Program()):
+	case cmd.Inert || cmd.Modelled:
 		return false
 	case !word.Known(cmd.Program()):
-		return slices.ContainsFunc(h.call.Scripts, func(text string) bool { return strings.Contains(text, trace.Self) })
+		// The name must stand as a word of its own, and not as a folder on the way to something else.
+		endsWord := func(c rune) bool { return strings.ContainsRune(" \t\n;|&()'\"`={}", c) }
+		isSelf := func(field string) bool {
+			return word.Program(strings.TrimPrefix(field[strings.LastIndex(field, ":-")+1:], "-")) == trace.Self
+		}
+		return cmd.Script == "" && slices.ContainsFunc(strings.FieldsFunc(strings.Join(e.call.Scripts, "\n"), endsWord), isSelf)
 	}
 	path := word.Path(cmd.Dir, cmd.Args[0])
 	if !strings.Contains(cmd.Args[0], "/") {
-		path = probe.Look(cmd.Args[0], h.Env)
+		path = probe.Look(cmd.Args[0], e.Env)
 	}
 	isCopied := func(change shell.FileChange) bool {
 		return change.Path == path && strings.Contains(change.Source, trace.Self)
@@ -77,5 +98,5 @@ func (h *hearing) startsSelf(cmd trace.Command, args []string) bool {
 	self, _ := os.Executable()
 	ours, err := os.Stat(self)
 	theirs, otherErr := os.Stat(path)
-	return err == nil && otherErr == nil && ours.Size() == theirs.Size() || slices.ContainsFunc(h.Trace.Changes, isCopied)
+	return err == nil && otherErr == nil && ours.Size() == theirs.Size() || slices.ContainsFunc(e.Trace.Changes, isCopied)
 }

@@ -3,62 +3,59 @@ package guard
 import (
 	"slices"
 
-	"github.com/git-guardrails/git-guardrails/internal/switches"
+	"github.com/git-guardrails/git-guardrails/internal/forge"
+	"github.com/git-guardrails/git-guardrails/internal/git"
+	"github.com/git-guardrails/git-guardrails/internal/session"
 	"github.com/git-guardrails/git-guardrails/internal/trace"
-	"github.com/git-guardrails/git-guardrails/resolve"
 )
 
-func (h *hearing) obeySwitches(t trace.Trace) {
-	position, whole := h.Session.Position(), h.Parts&Switches != 0
+func (e *evaluation) obeySwitches() {
+	position, whole := e.Session.Position(), e.Parts&Switches != 0
 	if !position.Local && !position.Remote {
 		return
 	}
-	stop := func(name string, applies bool, cmd trace.Command) {
+	stop := func(name session.Switch, applies bool, cmd trace.Command) {
 		if applies && position.IsOn(name) {
-			h.stop(name, cmd)
+			e.stop(name, cmd)
 		}
 	}
-	for _, step := range t.Git {
-		// Programs push to local paths all the time, in their tests.
-		pushes := len(step.Pushes) > 0 && (!h.Shim || slices.ContainsFunc(step.Pushes, func(p resolve.Push) bool { return !isLocal(p) }))
-		stop(switches.Local, whole && step.Writes, step.Command)
-		stop(switches.Remote, whole && step.Online || h.Parts&(Pushes|Switches) != 0 && pushes, step.Command)
+	// Programs push to local paths all the time, in their tests.
+	counts := func(push git.Push) bool { return !e.Running || !push.IsLocal() && push.Happens() && !e.wasPassed(push) }
+	all := e.Trace.Join(e.mentioned)
+	for _, step := range all.Git {
+		pushes := e.Parts&(Pushes|Switches) != 0 && slices.ContainsFunc(step.Pushes, counts)
+		stop(session.Local, whole && step.Writes, step.Command)
+		stop(session.Remote, whole && step.Online || pushes, step.Command)
 	}
-	for _, step := range t.GitHub {
-		stop(switches.Local, whole && step.Checkout, step.Command)
-		stop(switches.Remote, whole && step.Online || h.Parts&GitHub != 0 && len(step.Targets) > 0, step.Command)
+	for _, step := range all.API {
+		stop(session.Local, whole && step.Checkout, step.Command)
+		stop(session.Remote, whole && step.Online || e.Parts&Writes != 0 && len(step.Targets) > 0, step.Command)
 	}
-	if !whole || !position.Remote {
+	if !whole {
 		return
 	}
-	hasForge := func(text string) bool { return switches.ForgeIn(text) != "" }
-	for _, cmd := range t.Commands {
-		modelled := resolve.IsGit(cmd.Program()) || cmd.Program() == "gh" || cmd.Program() == trace.Self
-		stop(switches.Remote, !cmd.Inert && !modelled && slices.ContainsFunc(cmd.Args[1:], hasForge), cmd)
+	namesHost := func(text string) bool { return forge.HostIn(text) != "" }
+	for _, cmd := range all.Commands {
+		stop(session.Remote, !cmd.Inert && !cmd.Modelled && slices.ContainsFunc(cmd.Args[1:], namesHost), cmd)
 	}
-	for _, code := range h.call.Code {
-		stop(switches.Remote, hasForge(code), trace.Command{Source: "code with a URL on " + switches.ForgeIn(code)})
+	for _, code := range e.call.Code {
+		stop(session.Remote, namesHost(code), trace.Command{Source: "code with a URL on " + forge.HostIn(code)})
 	}
 }
 
-func (h *hearing) stop(name string, cmd trace.Command) {
+func (e *evaluation) stop(name session.Switch, cmd trace.Command) {
 	what, because := "a command that reaches a remote", "the user set this switch on purpose"
-	if name == switches.Local {
+	if name == session.Local {
 		what = "a write to the repository"
 	}
-	details := []Detail{
-		{"command", h.shown(cmd)},
-		{"because", because},
-		{"release", "the user types /guardrails " + name + " off, or runs: git-guardrails switch " + name + " off"},
+	if e.SessionFault != nil {
+		because = e.SessionFault.Error()
 	}
-	if h.SessionFault != nil {
-		details[1].Text = h.SessionFault.Error()
-	} else if h.owners.Empty() {
-		details = append(details, Detail{"owners", "none are set, and until then both switches start on; the user runs " + setOwners})
+	f := e.about(cmd, Deny, "switch-"+string(name), what+", because the "+string(name)+" switch is on").with("because", because)
+	if e.SessionFault == nil && !e.Config.HasOwners() {
+		f = f.with("owners", "none are set, and until then both switches start on; the user runs "+setOwners)
 	}
-	h.add(Finding{
-		Level: Deny, Rule: "switch-" + name, Headline: what + ", because the " + name + " switch is on", Subject: cmd.Source,
-		Details: append(details, h.faults()...),
-		Advice:  "Report this step to the user as not done, and do not work around the switch.",
-	})
+	f.Remedies = []Remedy{{Kind: Release, Words: []string{"switch", string(name), string(session.Off)}}}
+	f.Advice = "Report this step to the user as not done, and do not work around the switch."
+	e.add(e.withFaults(f))
 }

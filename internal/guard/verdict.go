@@ -1,11 +1,12 @@
 package guard
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/git-guardrails/git-guardrails/internal/git"
 	"github.com/git-guardrails/git-guardrails/internal/redact"
+	"github.com/git-guardrails/git-guardrails/internal/session"
 	"github.com/git-guardrails/git-guardrails/internal/trace"
 )
 
@@ -31,17 +32,27 @@ type Finding struct {
 	Level    Level
 	Rule     string // its name in the log
 	Headline string // for Ask and Deny, what is held up, such as "a push to X, which is not yours"
-	Subject  string // the command, path or tool
+	Subject  string // the command, path or tool, with a command's values masked
 	Details  []Detail
+	Remedies []Remedy
 	Advice   string // what the agent should do
+	// Dir is the folder whose remotes the finding depends on, if it does.
+	Dir string
 
-	repo string // for AtCommit, the git folder whose next commit asks
+	name  string        // a repository's, which is no secret whatever it looks like
+	repo  string        // for AtCommit, the git folder whose next commit asks
+	write session.Write // for Ask, what a yes approves in the other layers
 }
 
 // Detail is a labelled line of a message. One with no text is left out.
 type Detail struct{ Label, Text string }
 
-// Write is a push or a write on GitHub, with where it lands.
+func (f Finding) with(label, text string) Finding {
+	f.Details = append(slices.Clip(f.Details), Detail{label, text})
+	return f
+}
+
+// Write is a push or a write through a host's API, with where it lands.
 type Write struct {
 	Command string `json:"command"`
 	Folder  string `json:"folder"`
@@ -58,17 +69,28 @@ type Verdict struct {
 	Findings []Finding
 	Writes   []Write
 	Trace    trace.Trace
+
+	pushes []judgedPush
+	held   map[string][]string // the findings that its commits answer, by repository
+}
+
+// judgedPush is a push to a host that was passed or put to the user.
+type judgedPush struct {
+	git.Push
+	asked session.Write
 }
 
 // Refusal returns the verdict on a call that could not be judged.
 func Refusal(rule, why, advice string) Verdict {
-	return Verdict{Findings: []Finding{{Level: Deny, Rule: rule, Headline: "a call that could not be judged", Details: []Detail{{"because", why}}, Advice: advice}}}
+	f := Finding{Level: Deny, Rule: rule, Headline: "a call that could not be judged", Advice: advice}
+	return Verdict{Findings: []Finding{f.with("because", why)}}
 }
 
 func (v *Verdict) add(f Finding) {
 	const maxFindings = 100
 	repeats := func(other Finding) bool {
-		return other.Level == f.Level && other.Headline == f.Headline && (f.Level > AtCommit || other.Subject == f.Subject)
+		return other.Level == f.Level && other.Headline == f.Headline && slices.Equal(other.write, f.write) &&
+			(f.Level > AtCommit || other.Subject == f.Subject)
 	}
 	if (len(v.Findings) < maxFindings || f.Level > v.Level()) && !slices.ContainsFunc(v.Findings, repeats) {
 		v.Findings = append(v.Findings, f)
@@ -90,63 +112,15 @@ func (v Verdict) At(level Level) []Finding {
 }
 
 // Unasked returns the verdict for a place where no question can be put.
-func (v Verdict) Unasked(advice string) Verdict {
+func (v Verdict) Unasked(advice string, remedies ...Remedy) Verdict {
 	v.Findings = slices.Clone(v.Findings)
 	for i, f := range v.Findings {
 		if f.Level == Ask {
-			v.Findings[i].Level, v.Findings[i].Advice = Deny, advice
+			f.Level, f.Advice, f.Remedies = Deny, advice, slices.Concat(remedies, f.Remedies)
+			v.Findings[i] = f
 		}
 	}
 	return v
-}
-
-// title returns the finding in one line.
-func (f Finding) title() string {
-	lead := ""
-	switch f.Level {
-	case Deny:
-		lead = "blocked "
-	case Ask:
-		lead = "confirm "
-	default:
-	}
-	return "git-guardrails: " + lead + redact.Line(f.Headline)
-}
-
-// Message words the findings of one level.
-func (v Verdict) Message(level Level) string {
-	const shown = 5
-	var lines, advice []string
-	findings := v.At(level)
-	for _, f := range findings[:min(len(findings), shown)] {
-		lines = append(lines, f.title())
-		for _, detail := range f.Details {
-			if detail.Text != "" {
-				lines = append(lines, fmt.Sprintf("  %-8s %s", detail.Label, redact.Line(detail.Text)))
-			}
-		}
-		if f.Advice != "" && !slices.Contains(advice, f.Advice) {
-			advice = append(advice, f.Advice)
-		}
-	}
-	if len(findings) > shown {
-		lines = append(lines, fmt.Sprintf("git-guardrails: and %d more", len(findings)-shown))
-	}
-	if level == Deny && len(findings) > 0 {
-		lines = append(lines, strings.Join(append([]string{"Nothing was run."}, advice...), " "))
-	}
-	return strings.Join(lines, "\n")
-}
-
-// Summary returns a refusal in one line, for the user, with what they can do about it.
-func (v Verdict) Summary() string {
-	first := v.At(Deny)[0]
-	for _, detail := range first.Details {
-		if way, forUser := strings.CutPrefix(detail.Text, "the user "); forUser && detail.Label != "because" {
-			return first.title() + ". To go on, " + redact.Line(strings.NewReplacer("types ", "type ", "runs", "run").Replace(way))
-		}
-	}
-	return first.title()
 }
 
 // Redacted returns the Write as it may be shown.
@@ -156,6 +130,9 @@ func (w Write) Redacted() Write {
 	}
 	return w
 }
+
+// Reason returns the headline as it may be shown.
+func (f Finding) Reason() string { return redact.LineKeeping(f.Headline, f.name) }
 
 // Excerpt returns the subject as it may be stored: without secrets, and without a heredoc, which is a file's contents.
 func (f Finding) Excerpt() string {

@@ -6,47 +6,61 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/git-guardrails/git-guardrails/internal/agent"
+	"github.com/git-guardrails/git-guardrails/internal/config"
 	"github.com/git-guardrails/git-guardrails/internal/environ"
 	"github.com/git-guardrails/git-guardrails/internal/guard"
-	"github.com/git-guardrails/git-guardrails/internal/options"
 	"github.com/git-guardrails/git-guardrails/internal/policy"
 	"github.com/git-guardrails/git-guardrails/internal/session"
 	"github.com/git-guardrails/git-guardrails/internal/state"
 )
 
 // deadline bounds a verdict, with a classifier's time on top. The agent's own time-out would let the call through.
-const deadline = 5 * time.Second
+const deadline = 8 * time.Second
 
 // Hook is one way of wiring the guard.
 type Hook struct {
 	Parts guard.Parts
 	Shims bool
-	Env   environ.Env
-	Dir   string // for a payload that names no folder
-	Now   time.Time
+	// Agent is the one that the entry was written for. With none, the payload tells.
+	Agent *agent.Agent
+	// Plugin says that the entry is the plugin's, which yields to one in the settings.
+	Plugin bool
+
+	Env environ.Env
+	Dir string // for a payload that names no folder
+	Now time.Time
 }
 
-// Answer reads an event and answers it. A tool call that cannot be judged is refused; other events fail silently.
-func (h Hook) Answer(ctx context.Context, input io.Reader) agent.Answer {
-	event, err := agent.ReadEvent(input)
-	event.Dir, event.Session = cmp.Or(event.Dir, h.Dir), cmp.Or(event.Session, h.Env.Get(agent.SessionVariable))
-	if err != nil {
-		return h.failure(event, err.Error())
+// Run reads an event and answers it in its agent's format. It reports whether there was any input.
+func (h Hook) Run(ctx context.Context, input io.Reader) (agent.Output, bool) {
+	event, hadInput := agent.Read(input, h.Agent, h.Env, h.Dir)
+	if !hadInput || h.Plugin && len(agent.HooksFor(h.Env, cmp.Or(event.Project, event.Dir))) > 0 {
+		return event.Encode(agent.Answer{}), hadInput
+	}
+	return event.Encode(h.Answer(ctx, event)), true
+}
+
+// Answer answers an event. A tool call that cannot be judged is refused; other events fail silently.
+func (h Hook) Answer(ctx context.Context, event agent.Event) agent.Answer {
+	if event.Fault != nil {
+		return h.failure(event, event.Fault.Error())
 	}
 	answered, timer := make(chan agent.Answer, 1), time.NewTimer(deadline)
-	g := &guard.Guard{Parts: h.Parts, Env: h.Env, Store: state.Open(h.Env)}
-	g.OnClassifier = sync.OnceFunc(func() { timer.Reset(deadline + policy.ClassifierTime) })
+	defer timer.Stop()
 	go func() {
 		defer func() {
 			if cause := recover(); cause != nil {
 				answered <- h.failure(event, fmt.Sprint("the guard crashed: ", cause))
 			}
 		}()
-		answered <- h.dispatch(ctx, g, event)
+		t := h.begin(ctx, event)
+		t.onClassifier = sync.OnceFunc(func() { timer.Reset(deadline + policy.ClassifierTime) })
+		answered <- t.dispatch()
 	}()
 	select {
 	case answer := <-answered:
@@ -57,39 +71,78 @@ func (h Hook) Answer(ctx context.Context, input io.Reader) agent.Answer {
 }
 
 func (h Hook) failure(event agent.Event, why string) agent.Answer {
-	if event.Name != agent.PreToolUse || h.Parts&^(guard.MainWarning|guard.IdleNudge) == 0 {
+	if event.Kind != agent.BeforeCall || h.Parts&^guard.Advisories == 0 {
 		return agent.Answer{}
 	}
 	verdict := guard.Refusal("failure", why, "If it happens again, tell the user to run: git-guardrails doctor")
-	(&guard.Guard{Store: state.Open(h.Env), Session: session.Record{ID: event.Session}}).Log(guard.Call{Tool: event.Tool, Dir: event.Dir}, verdict, h.Now)
-	return agent.AnswerFor(verdict)
+	guard.Log(state.Open(h.Env), event.Session, event.Call, verdict, h.Now)
+	return answerFor(verdict, guard.Voice{})
 }
 
-func (h Hook) dispatch(ctx context.Context, g *guard.Guard, event agent.Event) agent.Answer {
-	g.Options = options.Read(h.Env)
-	run := h.runSession(g.Store)
-	current := session.Session{Store: g.Store, ID: cmp.Or(run, event.Session), Dir: event.Dir, Start: g.Options.Start}
-	switch event.Name {
-	case agent.PreToolUse:
-		return h.judge(ctx, g, current, event)
-	case agent.PostToolUse, agent.PostToolUseFailure:
-		if ask, err := current.Ran(event.CallID); err == nil {
-			g.Answered(ask.Findings)
-		}
+// turn is one event while it is being answered.
+type turn struct {
+	Hook
+	ctx     context.Context
+	event   agent.Event
+	config  *config.Config
+	session session.Session
+	// run is the session of the run command that started the agent, if one did.
+	run          string
+	onClassifier func()
+}
+
+func (h Hook) begin(ctx context.Context, event agent.Event) *turn {
+	t := &turn{Hook: h, ctx: ctx, event: event, config: config.Load(h.Env), run: h.Env.Get(session.RunVariable)}
+	t.session = session.Session{Store: state.Open(h.Env), ID: event.Session, Start: t.config.Start, Prompt: event.Prompt}
+	if event.Dir != "" {
+		t.session.Dir, t.session.Variables = cmp.Or(event.Project, event.Dir), config.Variables(h.Env)
 	}
-	if h.Parts&guard.Switches == 0 || run != "" {
+	switch {
+	case t.run != "" && t.isBridged():
+		t.session = session.Session{Store: t.session.Store, ID: t.run, Start: t.config.Start}
+	case !event.Agent.IsDefault():
+		t.session.ID = session.Root(t.session.Store, event.Session, event.Parent)
+	}
+	return t
+}
+
+// isBridged reports whether another agent speaks in the default one's format. It has no typed command and its shell
+// names no session, so under the run command it shares that session with its shims.
+func (t *turn) isBridged() bool {
+	return t.event.Agent.IsDefault() && t.event.Agent.SessionIn(t.Env) == "" && t.event.Project == ""
+}
+
+func (t *turn) dispatch() agent.Answer {
+	switch kind := t.event.Kind; {
+	case kind == agent.BeforeCall:
+		return t.beforeCall()
+	case kind == agent.AfterCall:
+		return t.afterCall()
+	case t.Parts&guard.Switches == 0 || session.IsRun(t.session.ID):
 		return agent.Answer{}
+	case kind == agent.Typed:
+		return t.typed()
+	case t.session.ID != t.event.Session || t.session.ID == "":
+		return agent.Answer{} // A subagent's start and end are not its root's.
+	case kind == agent.Start:
+		return t.start()
+	case kind == agent.End:
+		return t.end()
 	}
-	return h.sessionEvent(current, event)
+	return agent.Answer{}
 }
 
-func (h Hook) judge(ctx context.Context, g *guard.Guard, current session.Session, event agent.Event) agent.Answer {
-	call, err := event.Call(h.Env)
-	if err != nil {
-		return h.failure(event, err.Error())
+// voice returns how this agent's user reaches the guard.
+func (t *turn) voice() guard.Voice {
+	voice := guard.Voice{Control: t.event.Agent.Control, Dialect: t.event.Call.Dialect}
+	switch {
+	case t.Plugin:
+		voice.Control = agent.PluginControl
+	case t.run != "" && (t.isBridged() || strings.HasPrefix(voice.Control, "!")):
+		voice.Control = "" // Nothing that a run starts can loosen the guard.
 	}
-	g.Session, g.SessionFault = current.Attend(event.Agent, event.CallID, h.Now)
-	verdict := g.Admit(ctx, call, h.Now, current)
-	g.Log(call, verdict, h.Now)
-	return agent.AnswerFor(verdict)
+	if voice.Control == "" {
+		voice.Session = t.session.ID
+	}
+	return voice
 }

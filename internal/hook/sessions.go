@@ -2,71 +2,80 @@ package hook
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"strings"
-	"time"
 
 	"github.com/git-guardrails/git-guardrails/internal/agent"
+	"github.com/git-guardrails/git-guardrails/internal/control"
 	"github.com/git-guardrails/git-guardrails/internal/guard"
 	"github.com/git-guardrails/git-guardrails/internal/redact"
 	"github.com/git-guardrails/git-guardrails/internal/session"
 	"github.com/git-guardrails/git-guardrails/internal/shim"
-	"github.com/git-guardrails/git-guardrails/internal/state"
-	"github.com/git-guardrails/git-guardrails/internal/switches"
 )
 
-// runSession returns the session that another agent shares with its shims when the run command started it, so that a
-// grant or an approval reaches both. Claude Code gets shims of its own at SessionStart.
-func (h Hook) runSession(store state.Store) string {
-	if h.Env.Get(agent.SessionVariable) != "" {
-		return ""
+func (t *turn) start() agent.Answer {
+	if t.event.Source == agent.Compacted {
+		return agent.Answer{}
 	}
-	return shim.RunSession(store, h.Env)
+	// The shims come first, since the agent does not wait for long.
+	var shimFault error
+	if t.Shims && t.event.EnvFile != "" {
+		shimFault = t.exportShims()
+	}
+	if shimFault != nil {
+		shimFault = fmt.Errorf("this session has no shims, so a write from inside a program may pass: %w", shimFault)
+	}
+	fault := t.carryOver()
+	guard.Prune(t.ctx, t.session.Store, t.Now, shim.Folder, adviceFolder)
+	return notice(errors.Join(fault, shimFault))
 }
 
-func (h Hook) sessionEvent(current session.Session, event agent.Event) agent.Answer {
+// carryOver gives the new session what it keeps of an earlier one.
+func (t *turn) carryOver() error {
 	var err error
-	switch {
-	case event.Name == agent.SessionStart:
-		err = h.start(current, event)
-	case event.Name == agent.SessionEnd && event.Reason == "clear":
-		err = current.HandOver()
-	case event.Name == agent.UserPromptExpansion && event.IsOurCommand():
-		return agent.Reply(typedCommand(current, strings.Fields(event.CommandArgs)))
-	}
-	if err != nil {
-		return agent.Answer{SystemMessage: "git-guardrails: " + redact.Line(err.Error()) + "; run: git-guardrails doctor"}
-	}
-	return agent.Answer{}
-}
-
-func (h Hook) start(current session.Session, event agent.Event) error {
-	var err error
-	switch event.Source {
-	case "compact":
-		return nil
-	case "resume":
-		err = current.Continue(current.ID)
-	case "fork":
-		err = current.Continue(event.Parents(h.Now)...)
-	case "clear":
-		err = current.TakeOver(h.Now)
+	switch t.event.Source {
+	case agent.Resumed:
+		err = t.session.Continue(t.session.ID)
+	case agent.Forked, agent.Succeeded:
+		err = t.session.Continue(t.parents()...)
+	case agent.Cleared:
+		_, err = t.session.TakeOver(t.event.Project, t.Now)
 	default:
-		err = current.Begin()
+		if err := t.session.Begin(); err != nil {
+			return fmt.Errorf("the session cannot be stored, so no switch or grant will hold in it: %w", err)
+		}
 	}
-	Prune(current.Store, h.Now)
-	if file := h.Env.Get("CLAUDE_ENV_FILE"); h.Shims && file != "" {
-		err = errors.Join(err, h.exportShims(current, file))
-	}
-	return err
+	return t.notCarriedOver(err)
 }
 
-func (h Hook) exportShims(current session.Session, envFile string) error {
-	dir, err := shim.Make(current.Store, current.ID, h.Env)
+func (t *turn) notCarriedOver(err error) error {
+	if err == nil {
+		return nil
+	}
+	const text = "the switches and grants were not carried over, so the new session starts with %s and no grants: %w"
+	return fmt.Errorf(text, t.config.Start, err)
+}
+
+// parents returns the sessions that this one may go on from.
+func (t *turn) parents() []string {
+	if record, _, _ := t.session.Read(); record.Dir != "" {
+		return []string{t.session.ID}
+	}
+	if t.event.Parents != nil {
+		if parents := t.event.Parents(t.Now); len(parents) > 0 || t.event.Agent.IsDefault() {
+			return parents
+		}
+	}
+	return []string{session.Latest(t.session.Store, t.event.Dir)}
+}
+
+func (t *turn) exportShims() error {
+	dir, err := shim.Make(t.session.Store, t.session.ID, t.event.Agent, t.Env)
 	if err != nil {
 		return err
 	}
-	file, err := os.OpenFile(envFile, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	file, err := os.OpenFile(t.event.EnvFile, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 	if err != nil {
 		return err
 	}
@@ -74,34 +83,27 @@ func (h Hook) exportShims(current session.Session, envFile string) error {
 	return errors.Join(err, file.Close())
 }
 
-// Prune forgets what has not been used for longer than an agent keeps a session.
-func Prune(store state.Store, now time.Time) {
-	const kept = 90 * 24 * time.Hour
-	for _, folder := range []string{session.Folder, session.HandOverFolder, shim.Folder, guard.SaidFolder, guard.EditsFolder, guard.FindingsFolder} {
-		store.Prune(folder, now.Add(-kept))
+func (t *turn) end() agent.Answer {
+	var err error
+	if t.event.HandsOver {
+		err = t.notCarriedOver(t.session.HandOver(t.event.Project))
 	}
+	_ = t.session.End() // A terminal then takes it for a live one, which does no harm.
+	return notice(err)
 }
 
-// typedCommand acts on the words after /guardrails, and returns the reply.
-func typedCommand(current session.Session, words []string) string {
-	var record session.Record
-	var err error
-	switch {
-	case len(words) == 0:
-		record, _, err = current.Read()
-	case strings.EqualFold(words[0], "allow"):
-		revoke := len(words) == 3 && words[1] == "--revoke"
-		if err = errors.New("allow takes one OWNER/REPO"); len(words) == 2 || revoke {
-			record, err = current.Grant(words[len(words)-1], !revoke)
-		}
-	default:
-		var move switches.Move
-		if move, err = switches.ParseMove(words); err == nil {
-			record, err = current.Move(move)
-		}
+func notice(err error) agent.Answer {
+	if err == nil {
+		return agent.Answer{}
 	}
-	if err != nil {
-		return "git-guardrails: " + redact.Line(err.Error()) + "\nUsage: /guardrails [local|remote] [on|off], or /guardrails allow [--revoke] OWNER/REPO"
-	}
-	return "git-guardrails: " + record.String()
+	text := redact.Line(strings.ReplaceAll(err.Error(), "\n", "; "))
+	return agent.Answer{Notice: "git-guardrails: " + text + "; run: git-guardrails doctor"}
+}
+
+func (t *turn) typed() agent.Answer {
+	user := control.User{Ctx: t.ctx, Env: t.Env, Dir: t.event.Dir, Now: t.Now, Config: t.config, Session: t.session}
+	reply, err := user.Typed(t.voice().Control, t.event.Words)
+	record, _, _ := t.session.Read()
+	position := record.Position()
+	return agent.Answer{Reply: reply, Failed: err != nil, Local: position.Local, Remote: position.Remote}
 }

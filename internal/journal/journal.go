@@ -3,8 +3,10 @@ package journal
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"time"
@@ -60,8 +62,20 @@ func Append(store state.Store, entry Entry) error {
 		return err
 	}
 	entry.Version, entry.Time = 1, entry.Time.UTC().Truncate(time.Millisecond)
-	_, err = file.Write(append(jsondoc.Encode(entry), '\n'))
+	line := append(jsondoc.Encode(entry), '\n')
+	if endsMidLine(file) {
+		line = append([]byte{'\n'}, line...)
+	}
+	_, err = file.Write(line)
 	return errors.Join(err, file.Close())
+}
+
+// endsMidLine reports whether a full disk cut the last line short, which would swallow the next.
+func endsMidLine(file *os.File) bool {
+	size, _ := file.Seek(0, io.SeekEnd)
+	last := []byte{'\n'}
+	_, _ = file.ReadAt(last, size-1) // An empty file leaves it as it is.
+	return last[0] != '\n'
 }
 
 // Read returns the entries since a time, oldest first. It skips a line that a full disk cut short.
@@ -76,8 +90,11 @@ func Read(store state.Store, since time.Time) ([]Entry, error) {
 		}
 		lines := bufio.NewScanner(file)
 		for lines.Buffer(nil, 2*maxSize); lines.Scan(); {
+			// A torn line may have a whole one on its end.
+			line := lines.Bytes()
+			line = line[max(0, bytes.LastIndex(line, []byte(`{"version":`))):]
 			var entry Entry
-			if json.Unmarshal(lines.Bytes(), &entry) == nil && !entry.Time.Before(since) {
+			if json.Unmarshal(line, &entry) == nil && !entry.Time.Before(since) {
 				entries = append(entries, entry)
 			}
 		}

@@ -66,8 +66,44 @@ func (n Node) Ensure(key, empty string) Node {
 func (n Node) Append(value json.RawMessage) {
 	list := n.value.Value.(*hujson.Array)
 	laidOut := n.laidOut(value)
-	laidOut.BeforeExtra = n.makeRoom(&list.AfterExtra)
+	// A list of words that is on one line stays so.
+	if packed := (hujson.Value{Value: list}).Pack(); value[0] == '"' && len(list.Elements) > 0 && !bytes.Contains(packed, []byte("\n")) {
+		laidOut.BeforeExtra = hujson.Extra(" ")
+	} else {
+		laidOut.BeforeExtra = n.makeRoom(&list.AfterExtra)
+	}
 	list.Elements = append(list.Elements, laidOut)
+}
+
+// comments gathers the comments around values that are removed, so that they can go before whatever follows.
+type comments []byte
+
+func (c *comments) take(extras ...hujson.Extra) {
+	for _, extra := range extras {
+		if trimmed := bytes.TrimRight(extra, " \t\r\n"); len(trimmed) > 0 {
+			c.give(&extra)
+			*c = bytes.TrimRight(extra, " \t\r\n")
+		}
+	}
+}
+
+func (c *comments) give(to *hujson.Extra) {
+	if len(*c) == 0 {
+		return
+	}
+	// A comment that runs to the end of its line must still end there.
+	if rest := bytes.TrimLeft(*to, " \t\r"); len(rest) == 0 || rest[0] != '\n' {
+		*c = append(slices.Clip(*c), '\n')
+	}
+	*to, *c = slices.Concat(hujson.Extra(*c), *to), nil
+}
+
+// endWith tidies the last value that is left. Anything after it would be written with a trailing comma.
+func endWith(last *hujson.Value, closing *hujson.Extra) {
+	var trailing comments
+	trailing.take(last.AfterExtra)
+	trailing.give(closing)
+	last.AfterExtra = nil
 }
 
 // Delete removes a key from an object.
@@ -76,11 +112,22 @@ func (n Node) Delete(key string) {
 		return
 	}
 	object := n.value.Value.(*hujson.Object)
-	object.Members = slices.DeleteFunc(object.Members, func(m hujson.ObjectMember) bool { return n.child(&m.Name).Text() == key })
-	if last := len(object.Members) - 1; last < 0 {
+	var kept []hujson.ObjectMember
+	var loose comments
+	for _, member := range object.Members {
+		if n.child(&member.Name).Text() == key {
+			loose.take(member.Name.BeforeExtra, member.Value.AfterExtra)
+			continue
+		}
+		loose.give(&member.Name.BeforeExtra)
+		kept = append(kept, member)
+	}
+	object.Members = kept
+	loose.give(&object.AfterExtra)
+	if len(kept) > 0 {
+		endWith(&kept[len(kept)-1].Value, &object.AfterExtra)
+	} else if len(bytes.TrimSpace(object.AfterExtra)) == 0 {
 		object.AfterExtra = nil
-	} else if len(bytes.TrimSpace(object.Members[last].Value.AfterExtra)) == 0 {
-		object.Members[last].Value.AfterExtra = nil // Anything else would be written as a trailing comma.
 	}
 }
 
@@ -91,17 +138,27 @@ func (n Node) DeleteItems(unwanted func(Node) bool) bool {
 	}
 	list := n.value.Value.(*hujson.Array)
 	var kept []hujson.Value
+	var loose comments
 	for _, item := range n.Items() {
-		if !unwanted(item) {
-			kept = append(kept, *item.value)
+		if unwanted(item) {
+			loose.take(item.value.BeforeExtra, item.value.AfterExtra)
+			continue
 		}
+		if len(kept) == 0 && len(list.Elements[0].BeforeExtra) == 0 && string(item.value.BeforeExtra) == " " {
+			item.value.BeforeExtra = nil
+		}
+		loose.give(&item.value.BeforeExtra)
+		kept = append(kept, *item.value)
 	}
 	if len(kept) == len(list.Elements) {
 		return false
 	}
-	if last := len(kept) - 1; last >= 0 && len(bytes.TrimSpace(kept[last].AfterExtra)) == 0 {
-		kept[last].AfterExtra = nil
-	}
 	list.Elements = kept
+	loose.give(&list.AfterExtra)
+	if len(kept) > 0 {
+		endWith(&kept[len(kept)-1], &list.AfterExtra)
+	} else if len(bytes.TrimSpace(list.AfterExtra)) == 0 {
+		list.AfterExtra = nil
+	}
 	return true
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-guardrails/git-guardrails/internal/pyregex"
+	"github.com/git-guardrails/git-guardrails/internal/policy/pyregex"
 	"github.com/git-guardrails/git-guardrails/internal/word"
 )
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/git-guardrails/git-guardrails/internal/jsondoc"
-	"github.com/git-guardrails/git-guardrails/internal/pyregex"
+	"github.com/git-guardrails/git-guardrails/internal/policy/pyregex"
 	"github.com/git-guardrails/git-guardrails/internal/word"
 )
 
@@ -56,10 +56,35 @@ func (p *Policy) parseList(list string, node jsondoc.Node) error {
 			return at(item, list+" rule "+strconv.Itoa(i+1), err)
 		}
 		p.checkKeys(item, ruleKeys)
+		p.checkPrograms(item, rule)
 		p.Rules = append(p.Rules, rule)
 	}
 	return nil
 }
+
+// checkPrograms warns of a program that no command can have. A rule sees the bare name, as it is typed.
+func (p *Policy) checkPrograms(item jsondoc.Node, rule *Rule) {
+	for _, program := range rule.programs {
+		words := strings.Fields(program)
+		advice := "give one program's bare name"
+		switch {
+		case len(words) > 1:
+			advice = fmt.Sprintf(`write %q, and put the rest in "verbs"`, strings.ToLower(word.Program(words[0])))
+		case strings.ContainsAny(program, "*|,^$()") || len(words) == 0:
+		case word.Program(words[0]) != program || word.Listed(lowerCasePrograms, strings.ToLower(program)) && program != strings.ToLower(program):
+			advice = fmt.Sprintf("write %q", strings.ToLower(word.Program(words[0])))
+		case word.Listed("cd pushd popd", program):
+			advice = `a change of folder is no command to a rule; use "pattern"`
+		default:
+			continue
+		}
+		p.Warnings = append(p.Warnings, fmt.Sprintf("line %d: the program %q can never match; %s", item.Line(), program, advice))
+	}
+}
+
+// lowerCasePrograms tells Git from the few programs, such as Rscript, whose names really have capitals.
+const lowerCasePrograms = "git gh glab tea jj npm npx pnpm yarn node make docker kubectl helm terraform rm curl wget cargo go " +
+	"python pip aws gcloud az ssh sudo psql mysql"
 
 // ParseTier reads a rule's "when".
 func ParseTier(text string) (Tier, error) {

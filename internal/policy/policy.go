@@ -13,7 +13,7 @@ import (
 	"syscall"
 
 	"github.com/git-guardrails/git-guardrails/internal/environ"
-	"github.com/git-guardrails/git-guardrails/internal/pyregex"
+	"github.com/git-guardrails/git-guardrails/internal/policy/pyregex"
 	"github.com/git-guardrails/git-guardrails/internal/textfile"
 )
 

@@ -10,7 +10,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/git-guardrails/git-guardrails/internal/environ"
@@ -27,7 +29,7 @@ const (
 // Find returns the first program of that name on the PATH that is not one of our shims.
 func Find(name string, env environ.Env) (string, error) {
 	for path := range onPath(name, env) {
-		if !isShim(path) {
+		if !IsShim(path) {
 			return path, nil
 		}
 	}
@@ -46,7 +48,10 @@ func onPath(name string, env environ.Env) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for _, dir := range filepath.SplitList(env.Get("PATH")) {
 			// A relative entry would let the checkout choose the program.
-			if path, err := exec.LookPath(filepath.Join(dir, name)); filepath.IsAbs(dir) && err == nil && !yield(path) {
+			if !filepath.IsAbs(dir) {
+				continue
+			}
+			if path, err := exec.LookPath(filepath.Join(dir, name)); err == nil && !yield(path) {
 				return
 			}
 		}
@@ -59,7 +64,14 @@ func HoldsShims(dir string) bool {
 	return err == nil
 }
 
-func isShim(path string) bool {
+// WithoutShims returns an environment whose PATH has no folder of shims.
+func WithoutShims(env environ.Env) environ.Env {
+	kept := slices.DeleteFunc(filepath.SplitList(env.Get("PATH")), HoldsShims)
+	return env.With("PATH", strings.Join(kept, string(os.PathListSeparator)))
+}
+
+// IsShim reports whether a program is this one, standing in for another.
+func IsShim(path string) bool {
 	if HoldsShims(filepath.Dir(path)) {
 		return true
 	}
@@ -103,10 +115,21 @@ func Run(ctx context.Context, env environ.Env, name string, args ...string) (str
 	ctx, cancel := context.WithTimeout(ctx, maxTime)
 	defer cancel()
 	var stdout, stderr boundedBuffer
-	cmd := exec.CommandContext(ctx, path, args...)
-	// The working folder may have been deleted, which git does not survive.
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = filepath.Dir(path), env, &stdout, &stderr, 100*time.Millisecond
-	err = cmd.Run()
+	run := func(program string, args ...string) error {
+		cmd := exec.CommandContext(ctx, program, args...)
+		// The working folder may have been deleted, which git does not survive.
+		cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = filepath.Dir(path), &stdout, &stderr, 100*time.Millisecond
+		cmd.Env = env
+		// A wrapper may hand over to the next program of its name, which must not be a shim.
+		if strings.Contains(env.Get("PATH"), "git-guardrails") {
+			cmd.Env = WithoutShims(env)
+		}
+		return cmd.Run()
+	}
+	err = run(path, args...)
+	if errors.Is(err, syscall.ENOEXEC) {
+		err = run("/bin/sh", append([]string{path}, args...)...) // A shell would run a script with no #! line.
+	}
 	complaint, _, _ := strings.Cut(strings.TrimSpace(stderr.text.String()), "\n")
 	switch {
 	case err == nil:
@@ -127,7 +150,8 @@ type boundedBuffer struct {
 }
 
 func (b *boundedBuffer) Write(data []byte) (int, error) {
-	if b.full = b.text.Len()+len(data) > maxOutput; b.full {
+	b.full = b.text.Len()+len(data) > maxOutput
+	if b.full {
 		return 0, errors.New("too much output")
 	}
 	return b.text.Write(data)

@@ -36,7 +36,8 @@ var shapes = sync.OnceValue(func() []shape {
 		newShape("secret", `(\bsecret\s+set\b.*?\s(?:-b|--body)[\s=]*)`+value),
 		newShape("-u", `(\s(?:-u|--user)[\s=]*["']?[\w.@-]+:)[^\s"']+`),
 		newShape("ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- sk- xox akia asia aiza npm_ eyj",
-			`()\b(?:gh[pousr]_\w{8,}|github_pat_\w{8,}|glpat-[\w-]{8,}|sk-[\w-]{16,}|xox[a-z]-[\w-]{8,}|A[KS]IA[A-Z0-9]{12,}|AIza[\w-]{20,}|npm_\w{20,}|eyJ[\w-]{8,}\.[\w-]+\.[\w-]*)`),
+			`()\b(?:gh[pousr]_\w{8,}|github_pat_\w{8,}|glpat-[\w-]{8,}|sk-[\w-]*[A-Z][\w-]{15,}|sk-[\w-]*[a-z0-9]{24,}|xox[a-z]-\d[\w-]{8,}|`+
+				`A[KS]IA[A-Z0-9]{12,}|AIza[\w-]{20,}|npm_\w{20,}|eyJ[\w-]{8,}\.[\w-]+\.[\w-]*)`),
 	}
 })
 
@@ -119,4 +120,13 @@ func Line(text string) string {
 		return string(runes[:min(len(runes), shown)]) + "…"
 	}
 	return string(runes)
+}
+
+// LineKeeping is Line for text that holds a name which is known to be no secret, whatever it looks like.
+func LineKeeping(text, name string) string {
+	before, after, found := strings.Cut(text, name)
+	if name == "" || !found || len(name) > 400 {
+		return Line(text)
+	}
+	return Line(before) + Printable(name) + Line(after)
 }

@@ -72,7 +72,8 @@ func (w *walker) unaryArithmetic(s *state, expr *syntax.UnaryArithm) number {
 	switch operator := expr.Op.String(); operator {
 	case "++", "--":
 		changed := calculate(x, operator[:1], number{1, true})
-		if w.store(s, expr.X, changed); expr.Post {
+		w.store(s, expr.X, changed)
+		if expr.Post {
 			return x
 		}
 		return changed

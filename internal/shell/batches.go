@@ -27,8 +27,10 @@ func (w *walker) xargs(s *state, call invocation) []*state {
 	if len(command) == 0 && !isParallel {
 		command = []string{"echo"}
 	}
-	batches := [][]string{{word.Several}}
+	// With unknown input the command may run again, after what its first run has changed.
+	batches := [][]string{{word.Several}, {word.Several}}
 	if word.Known(text) && !strings.ContainsAny(text, `'"\`) && !parsed.Has("-0", "--null", "--delimiter", "--arg-file") {
+		w.forget(text)
 		size, _ := strconv.Atoi(parsed.Value("--max-args"))
 		batches = batchesOf(text, size, isParallel || parsed.Has("-L", "-l"), placeholder != "")
 	}
@@ -38,7 +40,8 @@ func (w *walker) xargs(s *state, call invocation) []*state {
 		if placeholder != "" {
 			args = substituted(command, placeholder, single(batch[0]))
 		}
-		if children[i].Args = args; isParallel {
+		children[i].Args = args
+		if isParallel {
 			children[i] = Child{Script: strings.Join(args, " ")}
 		}
 	}
@@ -49,7 +52,7 @@ func batchesOf(text string, size int, perLine, wholeLines bool) [][]string {
 	words := strings.Fields(text)
 	switch {
 	case len(words) > maxSequence:
-		return [][]string{{word.Blurred + word.Several}}
+		return [][]string{{word.Blurred + word.Several}, {word.Blurred + word.Several}}
 	case perLine || wholeLines:
 		var batches [][]string
 		for line := range strings.SplitSeq(text, "\n") {
@@ -102,7 +105,8 @@ func (w *walker) find(s *state, call invocation) []*state {
 		if strings.HasSuffix(args[0], "dir") {
 			child.Dir = word.Unknown
 		}
-		children, args = append(children, child), args[end-1:]
+		// It runs once for each name, so a second run follows what the first has changed.
+		children, args = append(children, child, child), args[end-1:]
 	}
 	w.print(s, word.Unknown)
 	return w.spawnAll(s, children, call)

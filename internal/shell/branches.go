@@ -71,7 +71,8 @@ func (w *walker) round(body []*syntax.Stmt, states []*state) (again, left []*sta
 	for _, s := range w.stmts(body, states) {
 		leaves := s.flow != running
 		if s.flow == breaking || s.flow == continuing {
-			if s.loops--; s.loops == 0 {
+			s.loops--
+			if s.loops == 0 {
 				leaves, s.flow = s.flow == breaking, running
 			}
 		}
@@ -159,6 +160,7 @@ func (w *walker) forClause(clause *syntax.ForClause, s *state) []*state {
 	states := s.ending(success)
 	for i, item := range items {
 		if w.steps > unrollSteps && len(items)-i > 2 {
+			w.forget(items[i:]...)
 			return append(after, w.loopOverUnknown(clause, loop.Name.Value, word.Blurred, states)...)
 		}
 		if isSeveral(item) {
@@ -179,7 +181,8 @@ func (w *walker) forClause(clause *syntax.ForClause, s *state) []*state {
 func (w *walker) loopOverUnknown(clause *syntax.ForClause, name, item string, states []*state) []*state {
 	enter := func(states []*state) (inside, outside []*state) {
 		for _, s := range states {
-			if outside = append(outside, s.clone()); s.flow == running {
+			outside = append(outside, s.clone())
+			if s.flow == running {
 				w.assign(s, name, item)
 				inside = append(inside, s)
 			}
@@ -194,7 +197,8 @@ func (w *walker) countingLoop(clause *syntax.ForClause, s *state) []*state {
 	w.arithmetic(s, loop.Init)
 	enter := func(states []*state) (inside, outside []*state) {
 		for _, s := range states {
-			if s.status = LikelySuccess; loop.Cond != nil {
+			s.status = LikelySuccess
+			if loop.Cond != nil {
 				s.status = w.arithmeticStatus(s, loop.Cond)
 			}
 		}

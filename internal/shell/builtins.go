@@ -40,10 +40,16 @@ func (w *walker) builtin(s *state, call invocation) []*state {
 	case "set":
 		w.set(s, call.args[1:])
 	case "shift":
+		if !word.AllKnown(args) {
+			w.forget(s.params...)
+		}
 		return s.ending(s.shift(args))
 	case "shopt":
 		if slices.Contains(args, "nullglob") {
 			s.nullglob = slices.Contains(args, "-s")
+		}
+		if slices.Contains(args, "globstar") {
+			s.globstar = slices.Contains(args, "-s")
 		}
 		s.dotglob = s.dotglob || slices.Contains(args, "dotglob")
 	case "unset", "unalias":
@@ -72,7 +78,8 @@ func (w *walker) jump(s *state, name string, args []string) []*state {
 	case "continue":
 		s.flow, s.loops, s.status = continuing, max(count, 1), success
 	default:
-		if s.flow = exiting; name == "return" {
+		s.flow = exiting
+		if name == "return" {
 			s.flow = returning
 		}
 		if err == nil {
@@ -163,6 +170,7 @@ func (w *walker) unset(s *state, builtin string, args []string) {
 	for _, name := range parsed.Operands {
 		_, isFunction := s.functions.Get(name)
 		if array, _, isItem := strings.Cut(name, "["); isItem {
+			w.forget(w.variable(s, array).text)
 			w.assignArray(s, array, []string{word.Blurred + word.Several})
 		} else if builtin == "unalias" || parsed.Has("-f") || isFunction && !parsed.Has("-v") && !w.variable(s, name).set {
 			s.functions = s.functions.With(name, function{})

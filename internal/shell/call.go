@@ -36,7 +36,10 @@ func (call *invocation) plain() []string {
 }
 
 func (w *walker) describe(s *state, call *invocation) *Command {
-	cmd := &Command{Args: call.plain(), Dir: s.dir, Source: call.source, Script: w.script, Captured: w.captured, Guessed: call.guessed, walker: w, state: s}
+	cmd := &Command{
+		Args: call.plain(), Dir: s.dir, Source: call.source, Script: w.script,
+		Captured: w.captured, Guessed: call.guessed, Fed: w.fed, walker: w, state: s,
+	}
 	for i, arg := range call.args {
 		if arg != cmd.Args[i] {
 			cmd.Inferred = append(cmd.Inferred, cmd.Args[i])
@@ -86,7 +89,11 @@ func withWindowsProgram(args []string, written []*syntax.Word, src *source) []st
 		return args
 	}
 	for i, part := range written[:min(len(written), len(args))] {
-		if text := src.textOf(part); strings.HasSuffix(strings.ToLower(text), ".exe") {
+		text := src.textOf(part)
+		if !strings.ContainsAny(text, `/\`) {
+			break // The path has ended, and this is an argument.
+		}
+		if strings.HasSuffix(strings.ToLower(text), ".exe") {
 			return append([]string{text}, args[i+1:]...)
 		}
 	}
@@ -187,10 +194,9 @@ func (w *walker) unknownProgram(s *state, call invocation) []*state {
 		w.model.Unreadable(w.feed, "its text is not known before it runs")
 		s.mayHaveSourced = true
 	}
-	if strings.Contains(call.args[0], word.Blurred) {
-		// The program was spelled out somewhere in the call, so it may well be one of the tools.
+	if strings.Contains(word.Program(call.args[0]), word.Blurred) && len(w.forgotten) > 0 {
 		rest := strings.Join(call.plain()[1:], " ")
-		for _, tool := range w.Tools {
+		for _, tool := range w.forgotten {
 			w.model.Unreadable(tool+" "+rest, why)
 		}
 		if w.script == "" && (rest == "" || !word.Known(rest)) {

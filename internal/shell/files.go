@@ -69,7 +69,8 @@ func (w *walker) read(path string, limit int) content {
 		return content{err: errTooManyFiles}
 	}
 	data, err := textfile.Bytes(path, limit)
-	if c = (content{strings.TrimPrefix(string(data), "\uFEFF"), err}); len(data) > 0 {
+	c = content{strings.TrimPrefix(string(data), "\uFEFF"), err}
+	if len(data) > 0 {
 		w.filesRead += 1 + len(data)/maxScriptBytes
 	}
 	if w.contents == nil {
@@ -105,7 +106,11 @@ func (w *walker) change(s *state, path string, f file, source string) {
 		return
 	}
 	w.produce(len(f.text))
-	w.step(perChangeSteps)
+	w.step(1)
+	if folder := filepath.Dir(path); folder != w.lastFolder {
+		w.lastFolder = folder
+		w.step(perFolderSteps)
+	}
 	s.world = w.model.Change(FileChange{Path: path, Removed: f.kind == removedFile, Source: source}, s.world)
 	if word.Known(path) {
 		s.files = s.files.With(path, f)
@@ -127,7 +132,8 @@ func (w *walker) write(s *state, path, text string, appends bool, source string)
 			old.text = word.Unknown + "\n"
 		}
 		// Unknown text is not piled up, so that a log file that grows in a loop does not keep the loop going.
-		if f.text = old.text + text; isMerelyUnknown(text) && strings.HasSuffix(old.text, text) {
+		f.text = old.text + text
+		if isMerelyUnknown(text) && strings.HasSuffix(old.text, text) {
 			f.text = old.text
 		}
 		if !strings.Contains(old.origin, f.origin) {

@@ -89,7 +89,8 @@ func (w *walker) callFunction(s *state, fn function, call invocation) []*state {
 		for name, hidden := range s.shadowed.All() {
 			s.vars = s.vars.With(name, hidden)
 		}
-		if s.params, s.shadowed = params, shadowed; s.flow == returning {
+		s.params, s.shadowed = params, shadowed
+		if s.flow == returning {
 			s.flow = running
 		}
 	}

@@ -2,7 +2,6 @@ package shell
 
 import (
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -49,22 +48,21 @@ func (w *walker) matchFiles(s *state, glob string) []string {
 	segments := strings.Split(glob, "/")
 	for i, segment := range segments {
 		var longer []string
+		isRecursive := segment == "**" && (s.globstar || w.dialect == Zsh && i < len(segments)-1)
 		for _, start := range names {
-			if i > 0 {
+			if i > 0 && !strings.HasSuffix(start, "/") && (start != "" || segments[0] == "") {
 				start += "/"
 			}
 			if w.entriesRead > maxGlobEntries {
 				return []string{start + word.Several}
 			}
-			if !pattern.HasMeta(segment, 0) {
+			switch {
+			case isRecursive:
+				longer = append(longer, w.descendants(s, start, i == len(segments)-1)...)
+			case pattern.HasMeta(segment, 0):
+				longer = append(longer, w.matchEntries(s, start, segment)...)
+			default:
 				longer = append(longer, start+strings.ReplaceAll(segment, `\`, ""))
-				continue
-			}
-			for _, entry := range w.list(s, word.Path(s.dir, start)) {
-				hidden := entry[0] == '.' && segment[0] != '.' && !s.dotglob
-				if matched, _ := path.Match(strings.ReplaceAll(segment, "[!", "[^"), entry); matched && !hidden {
-					longer = append(longer, start+entry)
-				}
 			}
 		}
 		names = longer
@@ -83,6 +81,41 @@ func (w *walker) matchFiles(s *state, glob string) []string {
 	})
 }
 
+func (w *walker) matchEntries(s *state, start, segment string) []string {
+	compiled := w.compile(segment, pattern.EntireString)
+	if compiled == nil {
+		return nil
+	}
+	var names []string
+	for _, entry := range w.list(s, word.Path(s.dir, start)) {
+		hidden := entry[0] == '.' && segment[0] != '.' && !s.dotglob
+		if !hidden && compiled.MatchString(entry) {
+			names = append(names, start+entry)
+		}
+	}
+	return names
+}
+
+// descendants expands **: a folder and those below it, and at the end of a glob their files too. It follows no link.
+func (w *walker) descendants(s *state, start string, withFiles bool) []string {
+	var names []string
+	if start != "" || !withFiles {
+		names = append(names, start)
+	}
+	for _, name := range w.matchEntries(s, start, "*") {
+		if w.entriesRead > maxGlobEntries {
+			return []string{start + word.Several}
+		}
+		info, err := os.Lstat(word.Path(s.dir, name))
+		if err == nil && info.IsDir() {
+			names = append(names, w.descendants(s, name+"/", withFiles)...)
+		} else if withFiles {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // list returns the names in a folder, with those that the script has made.
 func (w *walker) list(s *state, dir string) []string {
 	names, cached := w.listings[dir]
@@ -99,10 +132,12 @@ func (w *walker) list(s *state, dir string) []string {
 		w.listings[dir] = slices.Clip(names)
 	}
 	w.entriesRead += 10 + len(names)
+	onDisk := names
 	names = slices.Clip(names)
 	for made, f := range s.files.All() {
 		w.entriesRead++
-		if filepath.Dir(made) == dir && made != dir && f.kind != removedFile && !slices.Contains(names, filepath.Base(made)) {
+		_, isListed := slices.BinarySearch(onDisk, filepath.Base(made))
+		if filepath.Dir(made) == dir && made != dir && f.kind != removedFile && !isListed {
 			names = append(names, filepath.Base(made))
 		}
 	}

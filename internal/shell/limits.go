@@ -12,7 +12,7 @@ const (
 	maxExpanded    = 96 << 20 // bytes produced by all expansions
 	maxBraceWords  = 16384    // words from one brace expression
 
-	perChangeSteps = 20  // the model looks at the disk for each file that is written
+	perFolderSteps = 10  // the model looks at the disk for each folder in which a file is written
 	perItemCost    = 256 // what a field or a copied variable counts for, in expanded bytes
 
 	maxScriptBytes = 256 << 10 // a longer script on disk is only searched as text

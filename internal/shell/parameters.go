@@ -146,6 +146,7 @@ func (w *walker) indexed(s *state, v variable, exp *syntax.ParamExp) value {
 	at, key := w.subscript(s, v.keyed, unpacked(v.keys), exp.Index)
 	switch {
 	case !word.Known(key) || exp.Excl:
+		w.forget(items...)
 		return scalarValue(word.Blurred)
 	case v.keyed && at < 0 && !anySeveral(items):
 		return value{}
@@ -182,7 +183,7 @@ func (w *walker) alternative(s *state, exp *syntax.ParamExp, v value, q quoting)
 			return []piece{q.result(word.Unknown)}, true
 		}
 		// The default may be what runs, so it is not merely unknown.
-		return []piece{q.result(blur(w.joined(pieces), word.Unknown))}, true
+		return []piece{q.result(w.blur(w.joined(pieces), word.Unknown))}, true
 	}
 	if strings.HasSuffix(operator, "=") && exp.Param != nil {
 		w.assign(s, exp.Param.Value, w.joined(pieces))
@@ -234,7 +235,7 @@ const maxPatternText = 4096
 
 func (w *walker) transform(text, operator, glob string) string {
 	if !word.Known(text) || !word.Known(glob) || len(text) > maxPatternText {
-		return blur(text, word.Unknown)
+		return w.blur(text, word.Unknown)
 	}
 	mark := ""
 	if plain := word.Plain(text); plain != text {
@@ -267,7 +268,7 @@ func (w *walker) transform(text, operator, glob string) string {
 
 func (w *walker) replace(text, glob, with string, all bool) string {
 	if !word.Known(text) || !word.Known(glob) || len(text) > maxPatternText || strings.IndexAny(glob, "#%") == 0 {
-		return blur(text, word.Unknown)
+		return w.blur(text, word.Unknown)
 	}
 	compiled := w.compile(glob, pattern.Mode(0))
 	if glob == "" {

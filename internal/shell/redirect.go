@@ -28,7 +28,7 @@ func (w *walker) redirected(stmt *syntax.Stmt, s *state) []*state {
 	}
 	redirectsInput := s.stdin != stdin
 	if redirectsInput {
-		w.pipeline += "\n" + text
+		w.pipeline, w.fed = w.pipeline+"\n"+text, true
 	}
 	if out.diverted {
 		s.output, w.captured = "", out.path != ""

@@ -98,7 +98,8 @@ func (w *walker) sourceFile(s *state, call invocation) []*state {
 func (w *walker) runFile(s *state, path, origin string) []*state {
 	if word.Listed("/dev/stdin /dev/fd/0", filepath.ToSlash(path)) {
 		in := s.stdin
-		if s.stdin = (input{text: word.Unknown}); in.file == "" {
+		s.stdin = input{text: word.Unknown}
+		if in.file == "" {
 			return w.runText(s, in.text, origin)
 		}
 		path = in.file
@@ -176,7 +177,8 @@ func (w *walker) locate(s *state, program string) string {
 	home, _ := w.LookupEnv("HOME")
 	inherited, _ := w.LookupEnv("PATH")
 	for _, dir := range filepath.SplitList(w.variable(s, "PATH").text) {
-		if filepath.IsAbs(dir) && (home == "" || !strings.HasPrefix(dir, home)) && strings.Contains(inherited, dir) {
+		isSystems := filepath.IsAbs(dir) && (home == "" || !strings.HasPrefix(dir, home)) && strings.Contains(inherited, dir)
+		if isSystems && !w.extendsTool(program) {
 			continue
 		}
 		path := word.Path(word.Path(s.dir, dir), program)
@@ -191,6 +193,12 @@ func (w *walker) locate(s *state, program string) string {
 		}
 	}
 	return ""
+}
+
+// extendsTool reports whether a program is named as an extension is, such as git-ship.
+func (w *walker) extendsTool(program string) bool {
+	tool, _, isDashed := strings.Cut(program, "-")
+	return isDashed && slices.Contains(w.Tools, tool)
 }
 
 func (w *walker) mentionsTool(text string) bool {

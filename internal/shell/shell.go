@@ -2,6 +2,11 @@
 //
 // The walk carries a small set of possible states. Branches fork the set, subshells copy it, and loops are unrolled or
 // repeated until it stops changing. Each command goes to a Model, which knows the tools; this package knows none.
+//
+// After `if test -d a; then cd a; else cd b; fi` there are two states, and a `git push` that follows is given to the
+// Model twice, once in each folder. Each further test may double the set, so past a limit states are merged, and what
+// they disagree about is blurred: with r=origin in one and r=upstream in the other, `git push $r` has an unknown
+// remote. States in the same folder are merged first, since the folder decides most.
 package shell
 
 import (
@@ -75,6 +80,7 @@ type Command struct {
 	Inferred []string // the arguments that hold another command's output
 	Captured bool     // a substitution or a pipe reads its output
 	Guessed  bool     // it was found among the arguments of an unknown program
+	Fed      bool     // a pipe or a redirection gives it input
 
 	walker *walker
 	state  *state
@@ -95,7 +101,10 @@ func (c *Command) Delegates() bool {
 // LookupEnv reads the command's environment.
 func (c *Command) LookupEnv(name string) (string, bool) {
 	v := c.walker.variable(c.state, name)
-	return word.Plain(v.text), v.set && v.exported
+	if !v.set || !v.exported {
+		return "", false
+	}
+	return word.Plain(v.text), true
 }
 
 // SpelledOut reports whether the script itself gave a variable its value, in so many words.
@@ -118,6 +127,7 @@ func (c *Command) FolderExists(path string) (exists, certain bool) { return c.st
 // Start is where a walk begins.
 type Start struct {
 	Dir       string
+	Dialect   Dialect
 	LookupEnv func(name string) (string, bool)
 	// Tools are the Model's programs. An unknown program that has one as an argument is taken to start it.
 	Tools []string
@@ -137,7 +147,8 @@ func WalkCommand(args []string, start Start, model Model) error {
 }
 
 func begin(start Start, model Model, text string, walk func(*walker, *state)) error {
-	w := &walker{Start: start, model: model, callText: text, position: position{source: &source{text: text}}, stepLimit: maxSteps}
+	w := &walker{Start: start, model: model, callText: text, stepLimit: maxSteps}
+	w.source, w.dialect = &source{text: text}, start.Dialect
 	s := &state{dir: filepath.Clean(start.Dir), name: "bash", stdin: input{text: word.Unknown}}
 	if limit := w.bounded(func() { walk(w, s) }); limit != nil {
 		return limit

@@ -49,6 +49,7 @@ type state struct {
 type options struct {
 	errexit, allexport, nounset bool
 	noglob, nullglob, dotglob   bool
+	globstar                    bool
 	emptyEnv                    bool // under env -i
 }
 
@@ -157,7 +158,8 @@ func (w *walker) mergedBy(states []*state, alike func(a, b *state) bool) []*stat
 // absorb widens s until it covers o as well.
 func (w *walker) absorb(s, o *state) {
 	if s.status != o.status {
-		if s.status = s.status.doubted(); s.status != o.status.doubted() {
+		s.status = s.status.doubted()
+		if s.status != o.status.doubted() {
 			s.status = Either
 		}
 	}
@@ -169,11 +171,13 @@ func (w *walker) absorb(s, o *state) {
 	if s.world != o.world {
 		s.world = w.model.Join(s.world, o.world)
 	}
-	s.dir, s.oldDir, s.output = blur(s.dir, o.dir), blur(s.oldDir, o.oldDir), blur(s.output, o.output)
+	s.dir, s.oldDir, s.output = blurred(s.dir, o.dir), blurred(s.oldDir, o.oldDir), w.blur(s.output, o.output)
 	if s.stdin != o.stdin {
+		w.forget(s.stdin.text, o.stdin.text)
 		s.stdin = input{text: word.Blurred}
 	}
 	if !slices.Equal(s.params, o.params) {
+		w.forget(slices.Concat(s.params, o.params)...)
 		s.params = []string{word.Blurred + word.Several}
 	}
 	if !slices.Equal(s.dirStack, o.dirStack) {
@@ -189,11 +193,13 @@ func (w *walker) absorbTables(s, o *state) {
 	w.step(len(names) / 4)
 	for _, name := range names {
 		mine, theirs := w.variable(s, name), w.variable(o, name)
-		text := blur(mine.text, theirs.text)
+		w.forget(mine.text, theirs.text)
+		text := blurred(mine.text, theirs.text)
 		if mine.array || theirs.array {
 			text = word.Blurred + word.Several
 		}
-		s.vars = s.vars.With(name, variable{text: text, set: true, array: mine.array || theirs.array, exported: mine.exported || theirs.exported})
+		isArray, isExported := mine.array || theirs.array, mine.exported || theirs.exported
+		s.vars = s.vars.With(name, variable{text: text, set: true, array: isArray, exported: isExported})
 	}
 	for _, path := range s.files.Differences(o.files) {
 		mine, _ := s.files.Get(path)
@@ -201,7 +207,7 @@ func (w *walker) absorbTables(s, o *state) {
 		if mine.kind != theirs.kind {
 			mine.kind = uncertainFile
 		}
-		mine.text = blur(mine.text, theirs.text)
+		mine.text = w.blur(mine.text, theirs.text)
 		s.files = s.files.With(path, mine)
 	}
 	for _, name := range s.functions.Differences(o.functions) {
@@ -217,8 +223,31 @@ func (w *walker) absorbTables(s, o *state) {
 	}
 }
 
-// blur forgets two texts that differ. What was never known stays merely unknown.
-func blur(a, b string) string {
+// forget notes the tools that are named in texts which are about to be blurred. A blurred program word may be one of
+// those, and no other: after `P=npm` or `P=pnpm`, `$P install` is not git.
+func (w *walker) forget(texts ...string) {
+	endsWord := func(c rune) bool { return strings.ContainsRune(" \t\n\x00;|&()'\"`=", c) }
+	for _, text := range texts {
+		w.step(len(text) / 1024)
+		for field := range strings.FieldsFuncSeq(word.Plain(text), endsWord) {
+			name := strings.ToLower(word.Program(field))
+			if slices.Contains(w.Tools, name) && !slices.Contains(w.forgotten, name) {
+				w.forgotten = append(w.forgotten, name)
+			}
+		}
+	}
+}
+
+// blur forgets two texts that differ.
+func (w *walker) blur(a, b string) string {
+	if a != b {
+		w.forget(a, b)
+	}
+	return blurred(a, b)
+}
+
+// blurred returns a word that stands for either text. What was never known stays merely unknown.
+func blurred(a, b string) string {
 	switch {
 	case a == b:
 		return a

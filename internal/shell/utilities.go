@@ -95,7 +95,8 @@ func formatOnce(out *strings.Builder, format string, values []string) []string {
 			return values
 		}
 		verb, value := after[:directive+1], ""
-		if format = after[directive+1:]; verb != "%" && len(values) > 0 {
+		format = after[directive+1:]
+		if verb != "%" && len(values) > 0 {
 			value, values = values[0], values[1:]
 		}
 		switch verb {

@@ -17,6 +17,10 @@ type walker struct {
 	callText string
 	position
 	cutShort bool // set -u may have ended the running subshell early
+	// forgotten are the tools that were named in a value which has since been blurred.
+	forgotten []string
+	// lastFolder is where a file was last changed.
+	lastFolder string
 
 	steps, stepLimit, scriptSteps    int
 	expanded, filesRead, entriesRead int
@@ -30,6 +34,7 @@ type walker struct {
 // position is where the walk stands, as opposed to how the shell may be there.
 type position struct {
 	source    *source
+	dialect   Dialect
 	script    string // the file being followed
 	pipeline  string // the text of the pipeline being followed
 	feed      string // set within partly unknown code: the text that produces it
@@ -37,6 +42,7 @@ type position struct {
 	loopDepth int
 	inScript  bool // within a script on disk, which has its own budget
 	captured  bool
+	fed       bool // a pipe or a redirection gives the input
 	condition bool // a failure here does not trigger set -e
 	calls     *activation
 }
@@ -213,7 +219,7 @@ func (w *walker) pipe(cmd *syntax.BinaryCmd, s *state) []*state {
 	stdin, stage := s.stdin, first
 	for _, link := range links {
 		s.stdin = input{text: w.capture(s, stage)}
-		stage = link.Y
+		stage, w.fed = link.Y, true
 	}
 	states := w.subshell(s, func(inner *state) []*state { return w.stmt(stage, []*state{inner}) })
 	for _, s := range states {

@@ -135,7 +135,8 @@ func (w *walker) env(s *state, call invocation) []*state {
 		for len(operands) > 0 && (strings.Index(operands[0], "=") > 0 || len(operands) > 1 && isSeveral(operands[0]) && word.Opaque(operands[0])) {
 			child.Env, operands = append(child.Env, operands[0]), operands[1:]
 		}
-		if child.Args = operands; len(operands) == 0 {
+		child.Args = operands
+		if len(operands) == 0 {
 			w.print(inner, word.Unknown)
 		}
 		return w.spawn(inner, child, call)

@@ -3,71 +3,71 @@ package shim
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
+	"github.com/git-guardrails/git-guardrails/internal/agent"
 	"github.com/git-guardrails/git-guardrails/internal/environ"
 	"github.com/git-guardrails/git-guardrails/internal/guard"
-	"github.com/git-guardrails/git-guardrails/internal/options"
+	"github.com/git-guardrails/git-guardrails/internal/hub"
 	"github.com/git-guardrails/git-guardrails/internal/probe"
-	"github.com/git-guardrails/git-guardrails/internal/session"
-	"github.com/git-guardrails/git-guardrails/internal/state"
 	"github.com/git-guardrails/git-guardrails/internal/word"
 )
 
-const waysOn = "If you are the user: type /guardrails allow OWNER/REPO in Claude Code, or run the command in your own terminal."
+// Plan is what a shim does with its command.
+type Plan struct {
+	Refusal string
+	// Program is the real one. It is empty if there is none.
+	Program string
+	// Tried is the value of TriedVariable for it.
+	Tried string
+	// Input is a file that holds the standard input, if the verdict depended on that. Whoever opens it removes it.
+	Input string
+}
 
-// Stands reports whether the program was started under a name that it stands in for.
-func Stands(name string) bool { return word.Listed("git gh", word.Program(name)) }
-
-// Judge returns the refusal of the command that a shim was started as, or "". It also returns the standard input
-// that the real program must get, which is a copy if the verdict depended on it.
-func Judge(ctx context.Context, args []string, dir string, env environ.Env, stdin *os.File) (string, *os.File) {
-	g := newGuard(args[0], env)
-	call := guard.Call{Tool: "shim", Dir: dir, Args: append([]string{word.Program(args[0])}, args[1:]...)}
-	// GH_REPO names a fork's parent only if a command set it, and not if the whole session has it.
-	if repo := env.Get("GH_REPO"); repo != "" && repo != g.pinned.Get("GH_REPO") {
-		call.Args = append([]string{"env", "GH_REPO=" + repo}, call.Args...)
+// Judge returns the plan for a command that was given to a shim, whose path is the first argument.
+func Judge(ctx context.Context, args []string, dir string, env environ.Env, stdin io.Reader) Plan {
+	folder := filepath.Dir(args[0])
+	if !probe.HoldsShims(folder) || folder == "." {
+		folder = OnPath(env)
 	}
-	verdict := g.Judge(ctx, call)
-	if verdict.Level() == guard.Ask && readsInput(args) {
-		text, replacement, err := capture(stdin)
-		if err != nil {
-			return "git-guardrails: cannot read the standard input: " + err.Error(), stdin
+	pin, _, fault := pinIn(folder).Read()
+	args = append([]string{word.Program(args[0])}, args[1:]...)
+	var plan Plan
+	plan.Program, plan.Tried = findReal(args, dir, env, pin.Path)
+	if pin.Off {
+		return plan
+	}
+
+	l := newLayer(ctx, pin, fault, env)
+	call := agent.Call{Tool: "shim", Dir: dir, Args: args}
+	// A variable names a fork's parent only if a command set it, and not if the whole session has it.
+	for name := range strings.FieldsSeq(hub.RepoVariables) {
+		if repo := env.Get(name); repo != "" && pin.Env != nil && repo != pin.Env.Get(name) {
+			call.Args = append([]string{"env", name + "=" + repo}, call.Args...)
 		}
-		stdin, call.Scripts, call.Args = replacement, []string{word.Join(call.Args) + " <<<" + word.Quote(text)}, nil
-		verdict = g.Judge(ctx, call)
 	}
-	if verdict.Level() < guard.Ask || verdict.Level() == guard.Ask && len(g.Session.Asks) > 0 {
-		return "", stdin
+	verdict := l.Judge(call)
+	if verdict.Level() == guard.Ask && readsInput(args) {
+		body, err := io.ReadAll(stdin)
+		if err == nil {
+			plan.Input, err = keep(body)
+		}
+		if err != nil {
+			return Plan{Refusal: "git-guardrails: cannot read the standard input: " + err.Error()}
+		}
+		call.Scripts, call.Args = []string{word.Join(call.Args) + " <<<" + word.Quote(string(body))}, nil
+		verdict = l.Judge(call)
 	}
-	verdict = verdict.Unasked("It needs the user's approval, and a running program cannot ask; an agent can run it as a command of its own.")
-	g.Log(call, verdict, time.Now())
-	return verdict.Message(guard.Deny) + "\n" + waysOn, stdin
-}
-
-type pinnedGuard struct {
-	guard.Guard
-	pinned environ.Env
-}
-
-func newGuard(name string, env environ.Env) *pinnedGuard {
-	dir := filepath.Dir(name)
-	if !probe.HoldsShims(dir) || dir == "." {
-		dir = OnPath(env)
+	plan.Refusal = l.refusal(call, verdict)
+	if plan.Refusal != "" || plan.Program == "" {
+		_ = os.Remove(plan.Input) // There may be none.
 	}
-	fixed, fault := pin{Env: env}, error(nil)
-	if dir != "" {
-		fixed, _, fault = pinIn(dir).Read()
-	}
-	g := &pinnedGuard{guard.Guard{Parts: guard.Pushes | guard.GitHub, Env: env, Options: options.Read(fixed.Env), Store: state.Open(fixed.Env), Shim: true}, fixed.Env}
-	g.Session, _, g.SessionFault = session.Session{Store: g.Store, ID: fixed.Session, Start: g.Options.Start}.Read()
-	g.SessionFault = errors.Join(fault, g.SessionFault)
-	return g
+	return plan
 }
 
 func readsInput(args []string) bool {
@@ -76,17 +76,20 @@ func readsInput(args []string) bool {
 	})
 }
 
-// capture reads a request's body, and returns a nameless file from which it can be read again.
-func capture(stdin *os.File) (string, *os.File, error) {
-	data, err := io.ReadAll(stdin)
-	if err != nil {
-		return "", nil, err
-	}
+func keep(body []byte) (string, error) {
 	file, err := os.CreateTemp("", "git-guardrails-input")
 	if err != nil {
-		return "", nil, err
+		return "", err
 	}
-	_ = os.Remove(file.Name()) // Windows keeps an open file.
-	_, err = file.WriteAt(data, 0)
-	return string(data), file, err
+	_, err = file.Write(body)
+	return file.Name(), errors.Join(err, file.Close())
+}
+
+// Script returns the shell lines that carry out a plan which passes.
+func (p Plan) Script() string {
+	script := fmt.Sprintf("export %s=%s\n", TriedVariable, word.Quote(p.Tried))
+	if p.Input != "" {
+		script += fmt.Sprintf("exec <%[1]s; command -p rm -f %[1]s\n", word.Quote(p.Input))
+	}
+	return script + "exec " + word.Quote(p.Program) + ` "$@"` + "\n"
 }

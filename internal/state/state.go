@@ -67,7 +67,7 @@ func (s Store) Create(name string, flags int) (*os.File, error) {
 	if err := s.prepare(name); err != nil {
 		return nil, err
 	}
-	return os.OpenFile(s.Path(name), os.O_WRONLY|os.O_CREATE|flags, 0o600)
+	return os.OpenFile(s.Path(name), os.O_RDWR|os.O_CREATE|flags, 0o600)
 }
 
 // Claim reports true to exactly one of all the callers that ever ask for a name.
@@ -104,10 +104,13 @@ func (s Store) Locked(name string, change func() error) error {
 
 const lockName = ".lock"
 
-// Prune removes the entries of a folder that were last used before a time.
-func (s Store) Prune(folder string, before time.Time) {
+// Prune removes the entries of a folder that were last used before a time. It stops when ctx is done.
+func (s Store) Prune(ctx context.Context, folder string, before time.Time) {
 	entries, _ := os.ReadDir(s.Path(folder))
 	for _, entry := range entries {
+		if ctx.Err() != nil {
+			return
+		}
 		if info, err := entry.Info(); err == nil && info.ModTime().Before(before) && entry.Name() != lockName {
 			_ = os.RemoveAll(filepath.Join(s.Path(folder), entry.Name())) // The next pruning tries again.
 		}
@@ -150,7 +153,8 @@ func (d Document[T]) Read() (T, bool, error) {
 // Write replaces the file in one step.
 func (d Document[T]) Write(value T) error {
 	data, err := json.Marshal(envelope[T]{version, value})
-	if err = errors.Join(err, d.Store.prepare(d.Name)); err != nil {
+	err = errors.Join(err, d.Store.prepare(d.Name))
+	if err != nil {
 		return err
 	}
 	return atomic.WriteFile(d.Store.Path(d.Name), bytes.NewReader(append(data, '\n')))

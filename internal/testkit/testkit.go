@@ -15,8 +15,8 @@ import (
 
 	"github.com/git-guardrails/git-guardrails/internal/environ"
 	"github.com/git-guardrails/git-guardrails/internal/gitdir"
-	"github.com/git-guardrails/git-guardrails/internal/places"
 	"github.com/git-guardrails/git-guardrails/internal/probe"
+	"github.com/git-guardrails/git-guardrails/internal/word"
 )
 
 // Root returns a path in the source tree.
@@ -27,7 +27,7 @@ func Root(names ...string) string {
 
 // Build compiles a main package into a folder, as a release would, and returns the program.
 func Build(dir, pkg string) (string, error) {
-	program := filepath.Join(dir, places.Program(filepath.Base(pkg)))
+	program := filepath.Join(dir, word.ProgramFile(filepath.Base(pkg)))
 	cmd := exec.Command("go", "build", "-buildvcs=false", "-o", program, pkg)
 	cmd.Dir, cmd.Env = Root(), append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := cmd.CombinedOutput(); err != nil {

@@ -12,10 +12,11 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/git-guardrails/git-guardrails/internal/forge"
+	"github.com/git-guardrails/git-guardrails/internal/shell"
 	"github.com/git-guardrails/git-guardrails/internal/testkit"
 	"github.com/git-guardrails/git-guardrails/internal/trace"
 	"github.com/git-guardrails/git-guardrails/internal/word"
-	"github.com/git-guardrails/git-guardrails/resolve"
 )
 
 const (
@@ -25,7 +26,7 @@ const (
 )
 
 func newTracer(t testing.TB, env []string) *trace.Tracer {
-	return trace.New(t.Context(), env, resolve.Owners{}, func(resolve.Push) bool { return true })
+	return trace.New(t.Context(), env, forge.Hosts{}, nil)
 }
 
 // Every git or gh command that real bash runs must have been predicted, with its folder, or held as unknown.
@@ -41,7 +42,7 @@ func TestWalkPredictsWhatBashRuns(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			h := bashHome(t, bits)
-			predicted, err := newTracer(t, h.Env).Script(script, h.Path("b"))
+			predicted, err := newTracer(t, h.Env).Script(script, h.Path("b"), shell.Bash)
 			if err != nil {
 				t.Skip("held: ", err)
 			}
@@ -127,7 +128,7 @@ func covers(predicted trace.Trace, record string) bool {
 func isHeld(t *testing.T, h *testkit.Home, predicted trace.Trace) bool {
 	return slices.ContainsFunc(predicted.Unreadable, func(code trace.Unreadable) bool {
 		mentioned := newTracer(t, h.Env).Mentions(code.Text)
-		return len(mentioned.Git)+len(mentioned.GitHub) > 0
+		return len(mentioned.Git)+len(mentioned.API) > 0
 	})
 }
 
@@ -139,7 +140,7 @@ func FuzzWalk(f *testing.F) {
 	f.Add("git clone u d; cd d; git worktree add ../w; git branch -m a; gh repo fork --remote; gh alias set a 'pr $1'; gh a b; git submodule foreach x")
 	dir := testkit.NewHome(f).Dir
 	f.Fuzz(func(t *testing.T, script string) {
-		found, _ := newTracer(t, []string{"HOME=" + dir}).Script(script, dir)
+		found, _ := newTracer(t, []string{"HOME=" + dir}).Script(script, dir, shell.Bash)
 		for _, cmd := range found.Commands {
 			if len(cmd.Args) == 0 {
 				t.Errorf("a command with no words in %q", script)

@@ -4,90 +4,129 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-guardrails/git-guardrails/ghwrite"
 	"github.com/git-guardrails/git-guardrails/internal/argv"
+	"github.com/git-guardrails/git-guardrails/internal/git"
+	"github.com/git-guardrails/git-guardrails/internal/hub"
 	"github.com/git-guardrails/git-guardrails/internal/shell"
 	"github.com/git-guardrails/git-guardrails/internal/word"
-	"github.com/git-guardrails/git-guardrails/resolve"
 )
 
-// Self is this program's name.
-const Self = "git-guardrails"
-
-// model gives the shell's commands to git and gh, and notes what they do.
+// model gives the shell's commands to the tools, and notes what they do.
 type model struct {
 	*Tracer
 	trace Trace
 }
 
-func describe(cmd *shell.Command) Command {
-	return Command{Args: cmd.Args, Dir: cmd.Dir, Source: cmd.Source, Script: cmd.Script, Inert: cmd.HandlesText() || cmd.Delegates()}
+func (m *model) describe(cmd *shell.Command) Command {
+	tool, isTool := m.findTool(cmd.Args)
+	return Command{
+		Args: cmd.Args, Dir: cmd.Dir, Source: cmd.Source, Script: cmd.Script, Fed: cmd.Fed,
+		Inert: cmd.HandlesText() || cmd.Delegates(), Modelled: isTool && !tool.http,
+	}
 }
 
 func (m *model) See(cmd *shell.Command) {
-	seen := describe(cmd)
+	seen := m.describe(cmd)
 	if word.Listed(interpreters, strings.TrimRight(seen.Program(), "0123456789.")) {
 		m.trace.Inline = append(m.trace.Inline, inlineCode(cmd)...)
 	}
-	if last := len(m.trace.Commands) - 1; last < 0 || m.trace.Commands[last].Dir != seen.Dir || !slices.Equal(m.trace.Commands[last].Args, seen.Args) {
-		m.trace.Commands = append(m.trace.Commands, seen)
+	if count := len(m.trace.Commands); count > 0 {
+		if last := m.trace.Commands[count-1]; last.Dir == seen.Dir && last.Fed == seen.Fed && slices.Equal(last.Args, seen.Args) {
+			return
+		}
 	}
+	m.trace.Commands = append(m.trace.Commands, seen)
 }
 
 const interpreters = "python node deno bun ruby perl php lua awk osascript expect tmux screen"
 
-// inlineCode returns the texts that an interpreter is given, if they look as though they start another program.
+// inlineCode returns the texts that an interpreter is given, if they look as though they start this program.
 func inlineCode(cmd *shell.Command) []string {
+	starters := []string{"system", "subprocess", "exec", "spawn", "popen", "do shell script"}
 	return slices.DeleteFunc(append(slices.Clone(cmd.Args[1:]), cmd.ReadFile("-")), func(text string) bool {
-		starters := []string{"system", "subprocess", "exec", "spawn", "popen", "do shell script"}
-		return !strings.Contains(text, "guardrails") ||
-			!word.Listed("tmux screen", cmd.Program()) && !slices.ContainsFunc(starters, func(hint string) bool { return strings.Contains(text, hint) })
+		starts := slices.ContainsFunc(starters, func(hint string) bool { return strings.Contains(text, hint) })
+		return !strings.Contains(text, "guardrails") || !starts && !word.Listed("tmux screen", cmd.Program())
 	})
 }
 
 func (m *model) Run(cmd *shell.Command, world shell.World) (shell.Result, bool) {
-	request := resolve.Command{Args: cmd.Args, Dir: cmd.Dir, LookupEnv: cmd.LookupEnv, FolderExists: cmd.FolderExists, Captured: cmd.Captured}
-	hubRequest := ghwrite.Command{Command: request, ReadFile: cmd.ReadFile, SpelledOut: cmd.SpelledOut, Inferred: cmd.Inferred}
-	switch program := cmd.Program(); {
-	case program == Self:
-		return runSelf(cmd.Args[1:], world), true
-	case resolve.IsGit(program):
-		return m.runGit(cmd, request, resolve.World(world)), true
-	case program == "gh":
-		effect := m.hub.Gh(hubRequest, resolve.World(world))
-		if effect.Name != "" || !cmd.Guessed {
-			m.trace.GitHub = append(m.trace.GitHub, GitHub{describe(cmd), effect})
-		}
-		return shell.Result{World: shell.World(effect.World), Output: effect.Output, Made: effect.Made, Creates: effect.Checkout, Then: children(effect.Children), Cost: cost(len(effect.Targets), effect.World)}, true
-	case program == "curl" || program == "wget":
-		m.trace.GitHub = append(m.trace.GitHub, GitHub{describe(cmd), m.hub.HTTP(hubRequest, resolve.World(world))})
+	tool, isTool := m.findTool(cmd.Args)
+	if !isTool {
+		return shell.Result{}, false
 	}
-	return shell.Result{}, false
+	request := hub.Command{
+		Command: git.Command{
+			Args: cmd.Args, Dir: cmd.Dir, LookupEnv: cmd.LookupEnv, FolderExists: cmd.FolderExists, Captured: cmd.Captured,
+		},
+		ReadFile: cmd.ReadFile, SpelledOut: cmd.SpelledOut, Inferred: cmd.Inferred,
+	}
+	// The walk goes on with an HTTP client, for the files that it writes.
+	return m.run(tool, m.describe(cmd), request, git.World(world), cmd.Guessed), !tool.http
 }
 
-func (m *model) runGit(cmd *shell.Command, request resolve.Command, world resolve.World) shell.Result {
-	effect := m.git.Git(request, world)
-	m.trace.Git = append(m.trace.Git, Git{describe(cmd), effect, m.instead(request, world, effect.Pushes)})
-	for _, path := range effect.Files {
-		m.trace.Changes = append(m.trace.Changes, shell.FileChange{Path: path, Removed: effect.Verb == "rm" || effect.Verb == "mv", Source: cmd.Source})
+// run gives a command to its tool's model. One that was only guessed at counts if the model knows it.
+func (m *model) run(tool Tool, seen Command, request hub.Command, world git.World, guessed bool) shell.Result {
+	switch {
+	case tool.Name == Self:
+		return runSelf(request.Args[1:], shell.World(world))
+	case tool.http:
+		m.trace.API = append(m.trace.API, API{seen, m.hub.HTTP(request, world)})
+		return shell.Result{}
+	case tool.plan != nil:
+		return m.runPlan(seen, tool.plan(m.git, request.Command, world))
+	case tool.client == nil:
+		return m.runGit(seen, request.Command, world)
 	}
-	if effect.Verb == "guardrails" {
-		own := describe(cmd)
-		own.Args = append([]string{Self}, effect.Args...)
-		m.trace.Commands = append(m.trace.Commands, own)
-		return runSelf(effect.Args, shell.World(world))
+	effect := m.hub.Run(tool.client, request, world)
+	if effect.Name != "" || !guessed {
+		m.trace.API = append(m.trace.API, API{seen, effect})
 	}
-	status := [...]shell.Status{resolve.Either: shell.Either, resolve.Succeeds: shell.LikelySuccess, resolve.Fails: shell.LikelyFailure}[effect.Outcome]
 	return shell.Result{
-		World: shell.World(effect.World), Cost: cost(len(effect.Pushes), effect.World), Status: status, Output: effect.Output, Made: effect.Made,
-		Creates: effect.Writes && !word.Listed("add commit config tag remote", effect.Verb) || word.Listed("clone worktree", effect.Verb), Then: children(effect.Children),
+		World: shell.World(effect.World), Output: effect.Output, Made: effect.Made, Creates: effect.Checkout,
+		Then: children(effect.Children), Cost: cost(len(effect.Targets), effect.World),
+	}
+}
+
+func (m *model) runGit(seen Command, request git.Command, world git.World) shell.Result {
+	effect := m.git.Git(request, world)
+	m.trace.Git = append(m.trace.Git, Git{seen, effect})
+	for _, path := range effect.Files {
+		removes := effect.Verb == "rm" || effect.Verb == "mv"
+		m.trace.Changes = append(m.trace.Changes, shell.FileChange{Path: path, Removed: removes, Source: seen.Source})
+	}
+	statuses := [...]shell.Status{git.Either: shell.Either, git.Succeeds: shell.LikelySuccess, git.Fails: shell.LikelyFailure}
+	touchesTree := effect.Writes && !word.Listed("add commit config tag remote", effect.Verb)
+	return shell.Result{
+		World: shell.World(effect.World), Cost: cost(len(effect.Pushes), effect.World), Status: statuses[effect.Outcome],
+		Output: effect.Output, Made: effect.Made, Then: children(effect.Children),
+		Creates: touchesTree || word.Listed("clone worktree", effect.Verb),
+	}
+}
+
+func (m *model) runPlan(seen Command, plan git.Plan) shell.Result {
+	m.trace.Git = append(m.trace.Git, Git{seen, git.Effect{Dir: seen.Dir, Writes: plan.Writes, Online: plan.Online}})
+	result := shell.Result{World: shell.World(plan.World), Output: word.Unknown, Creates: true, Then: children(plan.Children)}
+	for _, command := range plan.Commands {
+		step := m.runGit(seen, command, git.World(result.World))
+		result.World, result.Cost = step.World, result.Cost+step.Cost
+		result.Made, result.Then = append(result.Made, step.Made...), append(result.Then, step.Then...)
+		m.credit(seen)
+	}
+	return result
+}
+
+// credit says of the last git command's pushes that it is another program which picks their remote.
+func (m *model) credit(program Command) {
+	pushes := m.trace.Git[len(m.trace.Git)-1].Pushes
+	for i, push := range pushes {
+		pushes[i].Because = strings.Replace(push.Because, git.Named, program.Program()+" pushes to "+push.Remote, 1)
 	}
 }
 
 // cost weighs a command by its looks at the disk, and by the edits that it must be read through.
-func cost(writes int, world resolve.World) int {
-	const perWrite, editsPerStep = 40, 8
-	return 2 + writes*perWrite + int(world)/editsPerStep
+func cost(writes int, world git.World) int {
+	const perCommand, editsPerStep = 40, 8
+	return 2 + min(writes, 1)*perCommand + writes + int(world)/editsPerStep
 }
 
 // runSelf follows `git-guardrails run -- PROGRAM`.
@@ -101,20 +140,7 @@ func runSelf(args []string, world shell.World) shell.Result {
 	return result
 }
 
-func (m *model) instead(request resolve.Command, world resolve.World, pushes []resolve.Push) []string {
-	refused := func(push resolve.Push) bool { return !m.accepts(push) }
-	if !slices.ContainsFunc(pushes, refused) {
-		return nil
-	}
-	for _, request.Args = range pushes[0].Respelled {
-		if others := m.git.Git(request, world).Pushes; len(others) > 0 && others[0].Repo.Host != "" && !slices.ContainsFunc(others, refused) {
-			return request.Args
-		}
-	}
-	return nil
-}
-
-func children(of []resolve.Child) []shell.Child {
+func children(of []git.Child) []shell.Child {
 	var converted []shell.Child
 	for _, child := range of {
 		converted = append(converted, shell.Child(child))
@@ -129,7 +155,7 @@ func (m *model) Change(change shell.FileChange, world shell.World) shell.World {
 	if change.Metadata {
 		return world
 	}
-	return shell.World(m.git.FileChanged(resolve.World(world), change.Path, change.Removed))
+	return shell.World(m.git.FileChanged(git.World(world), change.Path, change.Removed))
 }
 
 func (m *model) Unreadable(text, why string) {
@@ -139,5 +165,5 @@ func (m *model) Unreadable(text, why string) {
 }
 
 func (m *model) Join(a, b shell.World) shell.World {
-	return shell.World(m.git.Join(resolve.World(a), resolve.World(b)))
+	return shell.World(m.git.Join(git.World(a), git.World(b)))
 }

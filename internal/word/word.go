@@ -6,6 +6,8 @@ package word
 
 import (
 	"path/filepath"
+	"runtime"
+	"strconv"
 	"strings"
 )
 
@@ -55,6 +57,14 @@ func Opaque(s string) bool { return s != "" && Prefix(s) == "" }
 // Plain removes the Inferred mark.
 func Plain(s string) string { return strings.ReplaceAll(s, Inferred, "") }
 
+// IfKnown returns s without its marks, or "" if any part of it is unknown.
+func IfKnown(s string) string {
+	if !Known(s) || strings.Contains(s, Fresh) {
+		return ""
+	}
+	return Plain(s)
+}
+
 // Display shows each unknown part as an ellipsis.
 func Display(s string) string {
 	if !strings.Contains(s, lead) {
@@ -65,7 +75,7 @@ func Display(s string) string {
 
 // Path resolves name against dir, lexically. An unknown part cannot be cancelled by "..".
 func Path(dir, name string) string {
-	if !filepath.IsAbs(name) && !strings.HasPrefix(name, "/") && !Opaque(name) {
+	if !IsAbs(name) && !Opaque(name) {
 		name = dir + string(filepath.Separator) + name
 	}
 	clean := filepath.Clean(name)
@@ -74,6 +84,9 @@ func Path(dir, name string) string {
 	}
 	return clean
 }
+
+// IsAbs reports whether a path starts at the top, which on Windows may be without a drive.
+func IsAbs(name string) bool { return filepath.IsAbs(name) || strings.HasPrefix(name, "/") }
 
 // Program returns the name that a command word is known by: no folder, and no Windows extension or letter case.
 func Program(s string) string {
@@ -113,9 +126,11 @@ func Listed(list, name string) bool {
 	isEdge := func(at int) bool { return at < 0 || at == len(list) || list[at] == ' ' || list[at] == '\n' }
 	for start := 0; ; start++ {
 		offset := strings.Index(list[start:], name)
-		if start += offset; offset < 0 {
+		if offset < 0 {
 			return false
-		} else if isEdge(start-1) && isEdge(start+len(name)) {
+		}
+		start += offset
+		if isEdge(start-1) && isEdge(start+len(name)) {
 			return true
 		}
 	}
@@ -155,4 +170,20 @@ func Split(text string) []string {
 		}
 	}
 	return words
+}
+
+// Count returns a number with its noun.
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
+
+// ProgramFile returns the file name of a program on this system.
+func ProgramFile(name string) string {
+	if runtime.GOOS == "windows" {
+		return name + ".exe"
+	}
+	return name
 }
