@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/git-guardrails/git-guardrails/internal/options"
+	"github.com/git-guardrails/git-guardrails/internal/config"
 )
 
 func TestMainBranchWarning(t *testing.T) {
@@ -36,7 +36,7 @@ func TestMainBranchWarning(t *testing.T) {
 			w.Shell("work", c.setup)
 			got := w.send(w.editEvent(c.file))
 			if w.expect(got, "allow"); strings.Contains(got.Specific.Context, "feature branch") != c.warns || got.SystemMessage != got.Specific.Context {
-				t.Errorf("got %+v, want a warning: %v", got.Answer, c.warns)
+				t.Errorf("got %+v, want a warning: %v", got.answer, c.warns)
 			}
 		})
 	}
@@ -44,7 +44,7 @@ func TestMainBranchWarning(t *testing.T) {
 
 func TestWarningIsOncePerSessionAndRepository(t *testing.T) {
 	w := newWorld(t)
-	w.Set(options.ProtectedBranches, "Main, feat*")
+	w.Set(config.ProtectedBranches.Variable(), "Main, feat*")
 	w.Write("work/site/.gitignore", "out")
 	for _, c := range []struct {
 		session, file string
@@ -85,7 +85,7 @@ func TestIdleNudge(t *testing.T) {
 	other.Session = "another"
 	w.expect(w.send(other), "allow", "3 hours", "3 uncommitted files", "commit")
 	silent("on the next edit")
-	w.Set(options.IdleAfter, " OFF ")
+	w.Set(config.IdleAfter.Variable(), " OFF ")
 	w.ageEdits(time.Hour)
 	silent("when it is off")
 	if _, err := os.Stat(w.Path(app + "/.git/index.lock")); err != nil || w.Read(app+"/.git/index") != index {

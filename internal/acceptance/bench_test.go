@@ -12,9 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/git-guardrails/git-guardrails/internal/agent"
+	"github.com/git-guardrails/git-guardrails/internal/config"
 	"github.com/git-guardrails/git-guardrails/internal/jsondoc"
-	"github.com/git-guardrails/git-guardrails/internal/options"
 	"github.com/git-guardrails/git-guardrails/internal/policy"
 	"github.com/git-guardrails/git-guardrails/internal/shim"
 	"github.com/git-guardrails/git-guardrails/internal/state"
@@ -97,7 +96,7 @@ func BenchmarkHook(b *testing.B) {
 		}
 		for _, call := range []struct {
 			name   string
-			event  agent.Event
+			event  payload
 			status int
 		}{
 			{"ls", w.event(fork, "ls -la"), 0},
@@ -110,9 +109,9 @@ func BenchmarkHook(b *testing.B) {
 			if len(hook) == 0 || variant == "peer" && call.status != 0 {
 				continue
 			}
-			payload := string(jsondoc.Encode(call.event))
+			text := call.event.String()
 			b.Run(variant+"/"+call.name, func(b *testing.B) {
-				compare(b, w.process(fork, payload, call.status, hook...), w.process(fork, payload, 0, empty), meter)
+				compare(b, w.process(fork, text, call.status, hook...), w.process(fork, text, 0, empty), meter)
 			})
 		}
 	}
@@ -140,16 +139,16 @@ func timeAlone(b *testing.B, p process, meter string) {
 
 func BenchmarkLimits(b *testing.B) {
 	w, meter := newWorld(b), build(b, "./testdata/peak")
-	run := func(name string, event agent.Event, verdict string) {
+	run := func(name string, event payload, verdict string) {
 		b.Run(name, func(b *testing.B) {
-			timeAlone(b, w.process(engine, string(jsondoc.Encode(event)), map[string]int{"deny": 2}[verdict], binary, "hook"), meter)
+			timeAlone(b, w.process(engine, event.String(), map[string]int{"deny": 2}[verdict], binary, "hook"), meter)
 		})
 	}
 	for _, c := range largeCalls() {
 		run(c.name, w.event(engine, c.command), c.verdict)
 	}
 	for size, verdict := range map[int]string{10: "allow", 300: "deny"} {
-		run(fmt.Sprint(size, " MB write"), agent.ToolEvent("Write", w.Dir, map[string]string{"file_path": "a", "content": strings.Repeat("a", size*1e6)}), verdict)
+		run(fmt.Sprint(size, " MB write"), toolEvent("Write", w.Dir, map[string]string{"file_path": "a", "content": strings.Repeat("a", size*1e6)}), verdict)
 	}
 }
 
@@ -178,7 +177,7 @@ func BenchmarkGrowth(b *testing.B) {
 // BenchmarkReplay replays 100 MB in which each call has a 2 kB result, and one call in fifty is a push.
 func BenchmarkReplay(b *testing.B) {
 	w, meter := newWorld(b), build(b, "./testdata/peak")
-	w.Set(options.Switches, "none")
+	w.Set(config.Switches.Variable(), "none")
 	w.Write(userPolicy, string(policy.Starter))
 	commands := []string{"ls -la src", "go test ./... 2>&1 | tail -20", "git add -A && git commit -m 'Fix the parser'", "grep -rn TODO . | head", "git status"}
 	var transcript strings.Builder

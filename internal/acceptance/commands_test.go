@@ -11,7 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/git-guardrails/git-guardrails/internal/options"
+	"github.com/git-guardrails/git-guardrails/internal/config"
 	"github.com/git-guardrails/git-guardrails/internal/testkit"
 )
 
@@ -21,7 +21,7 @@ func TestCommands(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: testkit.Root("testdata", "sessions"),
 		Setup: func(env *testscript.Env) error {
-			for _, entry := range newWorld(t).Env.WithoutPrefix(options.Prefix) {
+			for _, entry := range newWorld(t).Env.WithoutPrefix(config.Prefix) {
 				name, value, _ := strings.Cut(entry, "=")
 				env.Setenv(name, value)
 			}

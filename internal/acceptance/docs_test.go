@@ -10,9 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/git-guardrails/git-guardrails/internal/agent"
-	"github.com/git-guardrails/git-guardrails/internal/jsondoc"
-	"github.com/git-guardrails/git-guardrails/internal/options"
+	"github.com/git-guardrails/git-guardrails/internal/config"
 	"github.com/git-guardrails/git-guardrails/internal/testkit"
 )
 
@@ -38,7 +36,7 @@ func blocks(t *testing.T, name, language string) []string {
 
 func TestReadmeShowsARealRefusal(t *testing.T) {
 	w := newWorld(t)
-	w.Set(options.AllowedRepos, "")
+	w.Set(config.AllowedRepos.Variable(), "")
 	w.Shell("work/widget", "git checkout -q main")
 	if got, want := w.bash("work/widget", "git push").text+"\n", blocks(t, "README.md", "text")[0]; got != want {
 		t.Errorf("the refusal is now:\n%s", got)
@@ -72,14 +70,14 @@ type wiring struct {
 	}
 }
 
-func (s wiring) send(w world, event agent.Event) reply {
+func (s wiring) send(w world, event payload) reply {
 	strongest := reply{verdict: "allow"}
 	for _, group := range s.Hooks[event.Name] {
 		if group.Matcher != "" && !regexp.MustCompile("^("+group.Matcher+")$").MatchString(event.Tool) {
 			continue
 		}
 		for _, hook := range group.Hooks {
-			got := w.read(w.Run("", string(jsondoc.Encode(event)), "sh", "-c", hook.Command))
+			got := w.read(w.Run("", event.String(), "sh", "-c", hook.Command))
 			if strongest.text += got.text; got.verdict == "deny" || strongest.verdict == "allow" {
 				strongest.verdict = got.verdict
 			}
@@ -94,7 +92,7 @@ func documentedWiring(t *testing.T, index int) (world, wiring) {
 		t.Fatal(err)
 	}
 	w := newWorld(t)
-	w.Env = w.Env.WithoutPrefix(options.Prefix)
+	w.Env = w.Env.WithoutPrefix(config.Prefix)
 	for name, value := range settings.Env {
 		w.Set(name, value)
 	}
@@ -104,14 +102,14 @@ func documentedWiring(t *testing.T, index int) (world, wiring) {
 func TestWiringByHand(t *testing.T) {
 	w, settings := documentedWiring(t, 0)
 	w.Write(userPolicy, tiers)
-	expect := func(event agent.Event, verdict string, mentions ...string) {
+	expect := func(event payload, verdict string, mentions ...string) {
 		t.Helper()
 		w.expect(settings.send(w, event), verdict, mentions...)
 	}
 	expect(w.event(app, "git push && gh pr create --fill"), "allow")
 	expect(w.event(engine, "git push"), "deny", "bigcorp/engine")
 	expect(w.event(engine, "gh issue close 1"), "deny", "bigcorp/engine")
-	expect(agent.ToolEvent("mcp__github__delete_file", w.Path(app), map[string]string{"owner": "bigcorp", "repo": "engine"}), "deny", "bigcorp/engine")
+	expect(toolEvent("mcp__github__delete_file", w.Path(app), map[string]string{"owner": "bigcorp", "repo": "engine"}), "deny", "bigcorp/engine")
 	expect(w.editEvent("work/site/README.md"), "allow", "feature branch")
 	expect(w.editEvent(".claude/settings.json"), "ask")
 
@@ -119,12 +117,12 @@ func TestWiringByHand(t *testing.T) {
 	commit.CallID = "c1"
 	expect(w.event(app, "make migrate"), "allow")
 	expect(commit, "ask", "changes the schema")
-	expect(agent.Event{Name: agent.PostToolUse, Session: "s1", CallID: "c1"}, "allow")
+	expect(payload{Name: postToolUse, Session: "s1", CallID: "c1"}, "allow")
 	expect(commit, "allow")
 
-	expect(agent.Event{Name: agent.UserPromptExpansion, Session: "s1", Dir: w.Path(app), CommandName: "guardrails", CommandArgs: "remote on"}, "allow", "remote on")
-	expect(agent.Event{Name: agent.SessionEnd, Session: "s1", Dir: w.Path(app), Reason: "clear"}, "allow")
-	expect(agent.Event{Name: agent.SessionStart, Session: "s2", Dir: w.Path(app), Source: "clear"}, "allow")
+	expect(payload{Name: userPromptExpansion, Session: "s1", Dir: w.Path(app), CommandName: "guardrails", CommandArgs: "remote on"}, "allow", "remote on")
+	expect(payload{Name: sessionEnd, Session: "s1", Dir: w.Path(app), Reason: "clear"}, "allow")
+	expect(payload{Name: sessionStart, Session: "s2", Dir: w.Path(app), Source: "clear"}, "allow")
 	fetch := w.event(app, "git fetch")
 	fetch.Session = "s2"
 	expect(fetch, "deny", "remote switch")

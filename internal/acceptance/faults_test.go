@@ -67,8 +67,8 @@ func TestNothingCanBeWritten(t *testing.T) {
 func TestDeletedWorkingFolder(t *testing.T) {
 	w := newWorld(t)
 	inDeleted := func(command string) reply {
-		payload := `{"tool_name":"Bash","tool_input":{"command":"` + command + `"}}`
-		return w.read(w.Run(engine, payload, "sh", "-c", `mkdir gone; cd gone; rmdir ../gone; exec "$0" hook`, binary))
+		text := `{"tool_name":"Bash","tool_input":{"command":"` + command + `"}}`
+		return w.read(w.Run(engine, text, "sh", "-c", `mkdir gone; cd gone; rmdir ../gone; exec "$0" hook`, binary))
 	}
 	w.expect(inDeleted("ls"), "allow")
 	w.expect(inDeleted("git push"), "deny", "folder")

@@ -6,13 +6,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/git-guardrails/git-guardrails/internal/agent"
 	"github.com/git-guardrails/git-guardrails/internal/jsondoc"
 )
 
 // harnessEvent is a call as the bridge of DeepSeek Harness sends it: lower-case tools, and no permission mode.
-func (w world) harnessEvent(session, tool string, input map[string]string) agent.Event {
-	event := agent.ToolEvent(tool, w.Path(app), input)
+func (w world) harnessEvent(session, tool string, input map[string]string) payload {
+	event := toolEvent(tool, w.Path(app), input)
 	event.Session = session
 	return event
 }
@@ -41,7 +40,7 @@ func TestHarnessPayloads(t *testing.T) {
 func TestHookAndShimsShareTheSessionOfARun(t *testing.T) {
 	w := shimWorld(t)
 	push := map[string]string{"command": "git push", "workdir": w.Path(engine)}
-	w.Write("start", string(jsondoc.Encode(agent.Event{Name: agent.SessionStart, Session: "h2", Source: "startup", Dir: w.Path(app)})))
+	w.Write("start", string(jsondoc.Encode(payload{Name: sessionStart, Session: "h2", Source: "startup", Dir: w.Path(app)})))
 	w.Write("main", string(jsondoc.Encode(w.harnessEvent("h1", "bash", push))))
 	w.Write("subagent", string(jsondoc.Encode(w.harnessEvent("h2", "bash", push))))
 	got := w.Run(app, "", binary, "run", "sh", "-c", `

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-
-	"github.com/git-guardrails/git-guardrails/internal/agent"
 )
 
 type largeCall struct{ name, command, verdict, mention string }
@@ -79,7 +77,7 @@ func TestLargeCalls(t *testing.T) {
 
 func TestLargePayloads(t *testing.T) {
 	w := newWorld(t)
-	write := agent.ToolEvent("Write", w.Path(engine), map[string]string{"file_path": "big.txt", "content": strings.Repeat("git push\n\n", 1_000_000)})
+	write := toolEvent("Write", w.Path(engine), map[string]string{"file_path": "big.txt", "content": strings.Repeat("git push\n\n", 1_000_000)})
 	w.expect(w.send(write), "allow")
 	w.expect(w.read(w.Run("", "", "sh", "-c", `{ printf '{"tool_input":{"command":"'; head -c 300000000 /dev/zero | tr '\0' a; } 2>/dev/null | "$0" hook`, binary)), "deny", "past the limit")
 }

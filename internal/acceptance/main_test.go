@@ -14,9 +14,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/git-guardrails/git-guardrails/internal/agent"
-	"github.com/git-guardrails/git-guardrails/internal/jsondoc"
-	"github.com/git-guardrails/git-guardrails/internal/options"
+	"github.com/git-guardrails/git-guardrails/internal/config"
 	"github.com/git-guardrails/git-guardrails/internal/testkit"
 )
 
@@ -64,44 +62,44 @@ func newWorld(t testing.TB) world {
 	w := world{testkit.NewHome(t)}
 	w.Must("", "cp", "-R", worldTemplate+"/.", ".")
 	w.Set("PATH", strings.Join([]string{w.Path("bin"), testkit.Root("testdata", "stubs"), filepath.Dir(binary), testkit.Path()}, ":"))
-	w.Set(options.AllowedOwners, "alice acme")
-	w.Set(options.AllowedRepos, "partner/shared")
+	w.Set(config.AllowedOwners.Variable(), "alice acme")
+	w.Set(config.AllowedRepos.Variable(), "partner/shared")
 	return w
 }
 
 // reply is a hook's answer.
 type reply struct {
-	agent.Answer
+	answer
 	verdict string // allow, ask or deny
 	text    string
 }
 
-func (w world) event(dir, command string) agent.Event {
-	event := agent.ToolEvent("Bash", w.Path(dir), map[string]string{"command": command})
+func (w world) event(dir, command string) payload {
+	event := toolEvent("Bash", w.Path(dir), map[string]string{"command": command})
 	event.Session = "s1"
 	return event
 }
 
-func (w world) editEvent(file string) agent.Event {
-	event := agent.ToolEvent("Edit", w.Dir, map[string]string{"file_path": w.Path(file)})
+func (w world) editEvent(file string) payload {
+	event := toolEvent("Edit", w.Dir, map[string]string{"file_path": w.Path(file)})
 	event.Session = "s1"
 	return event
 }
 
 func (w world) bash(dir, command string) reply { return w.send(w.event(dir, command)) }
 
-func (w world) send(event agent.Event) reply {
-	return w.sendText(string(jsondoc.Encode(event)), "hook")
+func (w world) send(event payload) reply {
+	return w.sendText(event.String(), "hook")
 }
 
-func (w world) sendText(payload, subcommand string) reply {
-	return w.read(w.Run("", payload, binary, subcommand))
+func (w world) sendText(text, subcommand string) reply {
+	return w.read(w.Run("", text, binary, subcommand))
 }
 
 // read holds every answer to the contract: JSON or nothing, never "allow", and status 2 with a reason for a refusal alone.
 func (w world) read(result testkit.Result) reply {
 	var r reply
-	if result.Stdout != "" && json.Unmarshal([]byte(result.Stdout), &r.Answer) != nil {
+	if result.Stdout != "" && json.Unmarshal([]byte(result.Stdout), &r.answer) != nil {
 		w.T.Errorf("the answer is not JSON: %q", result.Stdout)
 	}
 	r.verdict, r.text = cmp.Or(r.Specific.Decision, "allow"), r.Specific.Reason+r.Specific.Context+r.Reason

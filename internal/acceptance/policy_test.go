@@ -5,8 +5,6 @@ package acceptance
 import (
 	"strings"
 	"testing"
-
-	"github.com/git-guardrails/git-guardrails/internal/agent"
 )
 
 const (
@@ -25,7 +23,7 @@ func TestCommitTierAsksUntilTheCommitHasRun(t *testing.T) {
 	for _, commit.CallID = range []string{"declined", "approved"} {
 		w.expect(w.send(commit), "ask", "changes the schema", "changes CI")
 	}
-	w.send(agent.Event{Name: agent.PostToolUse, Session: "s1", CallID: "approved"})
+	w.send(payload{Name: postToolUse, Session: "s1", CallID: "approved"})
 	w.expect(w.bash(app, "git commit -am y"), "allow")
 	w.expect(w.bash(app, "echo >ci.yml && git commit -am z"), "ask", "changes CI")
 	if log := w.Must("", binary, "log"); !strings.Contains(log, "observe") || !strings.Contains(log, "policy:linting") {
@@ -56,8 +54,8 @@ func TestInvalidPolicyCanBeReadAndMended(t *testing.T) {
 	w := newWorld(t)
 	file := w.Write(userPolicy, "{\n\"bash_deny\": [{\"pattern\": \"(\"}]}")
 	w.expect(w.bash(app, "ls"), "deny", file, "line 2", "bash_deny rule 1")
-	w.expect(w.send(agent.ToolEvent("Read", w.Dir, map[string]string{"file_path": file})), "allow")
-	w.expect(w.send(agent.ToolEvent("Read", w.Dir, map[string]string{"file_path": "other"})), "deny")
+	w.expect(w.send(toolEvent("Read", w.Dir, map[string]string{"file_path": file})), "allow")
+	w.expect(w.send(toolEvent("Read", w.Dir, map[string]string{"file_path": "other"})), "deny")
 	w.expect(w.bash(app, "cat "+file+" | head; git-guardrails policy"), "allow")
 	w.expect(w.bash(app, "cat "+file+"; make"), "deny")
 	w.expect(w.send(w.editEvent(userPolicy)), "ask")

@@ -13,19 +13,18 @@ import (
 	"testing"
 	"time"
 
-	"github.com/git-guardrails/git-guardrails/internal/agent"
+	"github.com/git-guardrails/git-guardrails/internal/config"
 	"github.com/git-guardrails/git-guardrails/internal/jsondoc"
-	"github.com/git-guardrails/git-guardrails/internal/options"
 )
 
 const app = "work/app"
 
 func (w world) start(id, source string) {
-	w.send(agent.Event{Name: agent.SessionStart, Session: id, Source: source, Dir: w.Path(app), Transcript: w.Path("transcript.jsonl")})
+	w.send(payload{Name: sessionStart, Session: id, Source: source, Dir: w.Path(app), Transcript: w.Path("transcript.jsonl")})
 }
 
 func (w world) typed(id, words string) reply {
-	return w.send(agent.Event{Name: agent.UserPromptExpansion, Session: id, Dir: w.Path(app), CommandName: "guardrails", CommandArgs: words})
+	return w.send(payload{Name: userPromptExpansion, Session: id, Dir: w.Path(app), CommandName: "guardrails", CommandArgs: words})
 }
 
 // expectSwitches looks at what the switches do, not at what they say.
@@ -58,13 +57,13 @@ func TestSessionStarts(t *testing.T) {
 		t.Run(c.start+" "+c.move+" "+c.source, func(t *testing.T) {
 			t.Parallel()
 			w := newWorld(t)
-			w.Set(options.Switches, c.start)
+			w.Set(config.Switches.Variable(), c.start)
 			w.Write("transcript.jsonl", `{"type":"user","sessionId":"old"}`+"\n")
 			w.start("old", "startup")
 			w.start("bystander", "startup")
 			w.expect(w.typed("old", c.move), "allow", c.move)
 			if c.source == "clear" {
-				w.send(agent.Event{Name: agent.SessionEnd, Session: "old", Reason: "clear", Dir: w.Path(app + "/src")})
+				w.send(payload{Name: sessionEnd, Session: "old", Reason: "clear", Dir: w.Path(app + "/src")})
 			}
 			w.start(c.id, c.source)
 			w.expectSwitches(c.id, c.want)
@@ -82,7 +81,7 @@ func TestOnlyATypedCommandMovesASwitch(t *testing.T) {
 		t.Errorf("the command would reach the model: %+v", got)
 	}
 	w.sendText(`{"hook_event_name":"UserPromptSubmit","session_id":"s1","prompt":"/guardrails remote off","command_name":"guardrails","command_args":"remote off"}`, "hook")
-	if got := w.send(agent.Event{Name: agent.UserPromptExpansion, Session: "s1", CommandName: "review", CommandArgs: "remote off"}); got.Answer != (agent.Answer{}) {
+	if got := w.send(payload{Name: userPromptExpansion, Session: "s1", CommandName: "review", CommandArgs: "remote off"}); got.answer != (answer{}) {
 		t.Errorf("another command was answered: %+v", got)
 	}
 	w.expect(w.typed("s1", "remote of"), "allow", "usage")
@@ -158,7 +157,7 @@ func TestKilledHooksLeaveUsableState(t *testing.T) {
 	w := newWorld(t)
 	for i := range 60 {
 		cmd := w.Command("", binary, "hook")
-		cmd.Stdin = bytes.NewReader(jsondoc.Encode(agent.Event{Name: agent.UserPromptExpansion, Session: "s1", CommandName: "guardrails", CommandArgs: "allow a/b"}))
+		cmd.Stdin = bytes.NewReader(jsondoc.Encode(payload{Name: userPromptExpansion, Session: "s1", CommandName: "guardrails", CommandArgs: "allow a/b"}))
 		if err := cmd.Start(); err != nil {
 			t.Fatal(err)
 		}

@@ -6,8 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/git-guardrails/git-guardrails/internal/agent"
-	"github.com/git-guardrails/git-guardrails/internal/options"
+	"github.com/git-guardrails/git-guardrails/internal/config"
 	"github.com/git-guardrails/git-guardrails/internal/testkit"
 )
 
@@ -67,7 +66,7 @@ func TestShimsNeverFindThemselves(t *testing.T) {
 
 func TestShimsKeepTheOwnersOfTheStart(t *testing.T) {
 	w := shimWorld(t)
-	widen := "export " + options.AllowedOwners + "=bigcorp HOME=/tmp XDG_STATE_HOME=/tmp; "
+	widen := "export " + config.AllowedOwners.Variable() + "=bigcorp HOME=/tmp XDG_STATE_HOME=/tmp; "
 	w.expectRan(w.inSession(engine, widen+"git push"), false, "/guardrails allow")
 	w.expectRan(w.inSession(engine, widen+"git-guardrails run gh pr close 1"), false, "own terminal")
 	w.expectRan(w.Run(engine, "", binary, "run", "sh", "-c", widen+"git-guardrails run git push"), false, "bigcorp/engine")
@@ -102,8 +101,8 @@ func TestShimsLetAnAskedCallThroughUntilItEnds(t *testing.T) {
 	w := shimWorld(t)
 	asked, subagents := w.event(fork, merge), w.event(fork, "ls")
 	asked.CallID, subagents.CallID, subagents.Agent = "c1", "c2", "helper"
-	for _, end := range []agent.Event{
-		{Name: agent.PostToolUse, Session: "s1", CallID: "c1"}, {Name: agent.PostToolUseFailure, Session: "s1", CallID: "c1"}, w.event(fork, "ls"),
+	for _, end := range []payload{
+		{Name: postToolUse, Session: "s1", CallID: "c1"}, {Name: postToolUseFailure, Session: "s1", CallID: "c1"}, w.event(fork, "ls"),
 	} {
 		w.expectRan(w.inSession(fork, merge), false, "approval")
 		w.expect(w.send(asked), "ask")

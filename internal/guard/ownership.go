@@ -95,7 +95,7 @@ func (s standing) refuseAll(act string, repo forge.Repo, cmd trace.Command) (Fin
 func (s standing) foreign(act string, repo forge.Repo, because string, cmd trace.Command) Finding {
 	name := repo.String()
 	if repo.Owner == forge.Self {
-		name = "your account on " + repo.Host
+		name = "the signed-in account on " + repo.Host
 	}
 	whose := ", which is not yours"
 	if s.limit != nil {

@@ -55,7 +55,8 @@ func (e *evaluation) objectToPush(cmd trace.Command, push git.Push) Finding {
 
 // accountHost returns the host of the user's own account if a push goes there, as one to a gist does, or "".
 func (s standing) accountHost(repo forge.Repo) string {
-	if repo.Owner == forge.Self {
+	// On a host that nobody has signed in to, the account is whichever the command's own token names.
+	if repo.Owner == forge.Self && s.Hosts.TakesBareOwners(repo.Host) {
 		return repo.Host
 	}
 	return s.Hosts.GistHost(repo)

@@ -6,6 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/git-guardrails/git-guardrails/internal/shell/pwsh"
 	"github.com/git-guardrails/git-guardrails/internal/word"
 )
 
@@ -30,6 +31,9 @@ func truthValue(truth bool) number {
 }
 
 func (w *walker) arithmeticStatus(s *state, expr syntax.ArithmExpr) Status {
+	if e := pwsh.ExprIn(expr); e != nil {
+		return truth(w.evaluate(s, e))
+	}
 	if n := w.arithmetic(s, expr); n.known {
 		return statusOf(n.value != 0)
 	}
@@ -41,6 +45,9 @@ func (w *walker) arithmetic(s *state, expr syntax.ArithmExpr) number {
 	defer w.ascend()
 	switch expr := expr.(type) {
 	case *syntax.Word:
+		if e := pwsh.ExprIn(expr); e != nil {
+			return numberIn(w.evaluate(s, e))
+		}
 		text := strings.TrimSpace(word.Plain(w.literal(s, expr)))
 		w.suspect(text)
 		if syntax.ValidName(text) {

@@ -156,29 +156,34 @@ func (w *walker) forClause(clause *syntax.ForClause, s *state) []*state {
 	if clause.Select {
 		items = []string{word.Several}
 	}
+	return w.loopOver(s, loop.Name.Value, items, clause.Do)
+}
+
+// loopOver runs a body once for each item.
+func (w *walker) loopOver(s *state, name string, items []string, body []*syntax.Stmt) []*state {
 	var after []*state
 	states := s.ending(success)
 	for i, item := range items {
 		if w.steps > unrollSteps && len(items)-i > 2 {
 			w.forget(items[i:]...)
-			return append(after, w.loopOverUnknown(clause, loop.Name.Value, word.Blurred, states)...)
+			return append(after, w.loopOverUnknown(body, name, word.Blurred, states)...)
 		}
 		if isSeveral(item) {
-			states = w.loopOverUnknown(clause, loop.Name.Value, single(item), states)
+			states = w.loopOverUnknown(body, name, single(item), states)
 			continue
 		}
 		for _, s := range states {
 			if s.flow == running {
-				w.assign(s, loop.Name.Value, item)
+				w.assign(s, name, item)
 			}
 		}
-		again, left := w.round(clause.Do, states)
+		again, left := w.round(body, states)
 		states, after = again, w.merged(append(after, left...))
 	}
 	return append(after, states...)
 }
 
-func (w *walker) loopOverUnknown(clause *syntax.ForClause, name, item string, states []*state) []*state {
+func (w *walker) loopOverUnknown(body []*syntax.Stmt, name, item string, states []*state) []*state {
 	enter := func(states []*state) (inside, outside []*state) {
 		for _, s := range states {
 			outside = append(outside, s.clone())
@@ -189,7 +194,7 @@ func (w *walker) loopOverUnknown(clause *syntax.ForClause, name, item string, st
 		}
 		return inside, outside
 	}
-	return w.repeat(states, enter, func(states []*state) (again, left []*state) { return w.round(clause.Do, states) })
+	return w.repeat(states, enter, func(states []*state) (again, left []*state) { return w.round(body, states) })
 }
 
 func (w *walker) countingLoop(clause *syntax.ForClause, s *state) []*state {

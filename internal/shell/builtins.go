@@ -134,6 +134,10 @@ func (w *walker) set(s *state, args []string) {
 			i++
 			long = args[i]
 		}
+		if w.dialect == Zsh {
+			s.setZshOption(long, arg[0] == '-')
+			arg = strings.NewReplacer("f", "", "F", "f").Replace(arg) // There -f is about start-up files.
+		}
 		for _, option := range []struct {
 			letter, name string
 			flag         *bool
@@ -181,7 +185,7 @@ func (w *walker) unset(s *state, builtin string, args []string) {
 }
 
 func (w *walker) readLine(s *state, args []string) []*state {
-	parsed := argv.Spec{Valued: "-a -d -i -n -N -p -t -u", InOrder: true}.Parse(args)
+	parsed := argv.Spec{Valued: "-A/-a -d -i -n -N -p -t -u", InOrder: true}.Parse(args)
 	names, text := parsed.Operands, w.stdinText(s)
 	if len(names) == 0 {
 		names = []string{"REPLY"}

@@ -49,7 +49,22 @@ func (w *walker) describe(s *state, call *invocation) *Command {
 }
 
 func (w *walker) simple(expr *syntax.CallExpr, s *state) []*state {
+	before := s.noglob
+	s.noglob = before || w.dialect == Zsh && len(expr.Args) > 0 && expr.Args[0].Lit() == "noglob"
+	w.unmatched = false
 	call := invocation{args: w.fields(s, expr.Args...), source: w.source.textOf(expr), offset: expr.Pos().Offset()}
+	s.noglob = before
+	if !w.unmatched {
+		return w.withAssignments(expr, s, call)
+	}
+	// zsh skips the command, unless the user's own options say otherwise. For a builtin it ends the shell too.
+	skipped := s.clone().withStatus(failure)
+	w.cutShort = true
+	return append(w.withAssignments(expr, s, call), skipped)
+}
+
+// withAssignments runs a command with the variables that are set before it.
+func (w *walker) withAssignments(expr *syntax.CallExpr, s *state, call invocation) []*state {
 	if len(call.args) == 0 {
 		if len(expr.Args) == 0 {
 			s.status = LikelySuccess // unless a substitution in a value gives its own
@@ -109,10 +124,15 @@ func (w *walker) dispatch(s *state, call invocation) []*state {
 }
 
 func (w *walker) builtinOrExternal(s *state, call invocation) []*state {
-	if !word.Listed(builtins, word.Plain(call.args[0])) {
+	if !w.isBuiltin(word.Plain(call.args[0])) {
 		return w.external(s, call)
 	}
 	w.model.See(w.describe(s, &call))
+	if w.dialect == Zsh {
+		if states, known := w.zshBuiltin(s, call); known {
+			return states
+		}
+	}
 	return w.builtin(s, call)
 }
 
@@ -179,7 +199,7 @@ func (w *walker) spawn(s *state, child Child, call invocation) []*state {
 		}
 		switch {
 		case child.Script != "":
-			w.startShell(inner, child.Args)
+			w.startShell(inner, child.Args, Bash)
 			return w.runText(inner, child.Script, w.pipeline+"\n"+call.source)
 		case len(child.Args) > 0:
 			return w.external(inner, call.with(child.Args))

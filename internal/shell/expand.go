@@ -9,6 +9,7 @@ import (
 	"mvdan.cc/sh/v3/pattern"
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/git-guardrails/git-guardrails/internal/shell/pwsh"
 	"github.com/git-guardrails/git-guardrails/internal/word"
 )
 
@@ -18,6 +19,7 @@ const (
 	quoted   pieceKind = iota
 	bare               // written without quotes, so it may be a glob
 	expanded           // the result of an unquoted expansion, which is split as well
+	whole              // the same in zsh, where it is neither split nor a glob, but is no word at all if it is empty
 	boundary           // between two items of "$@"
 )
 
@@ -49,7 +51,11 @@ func (w *walker) fields(s *state, words ...*syntax.Word) []string {
 		if written == nil {
 			continue
 		}
-		if text := written.Lit(); text != "" && !strings.ContainsAny(text, `\*?[{~`) {
+		if e := pwsh.ExprIn(written); e != nil {
+			fields = append(fields, spread(w.evaluate(s, e))...)
+			continue
+		}
+		if text := written.Lit(); text != "" && !strings.ContainsAny(text, `\*?[{~(<`) && text[0] != '=' {
 			fields = append(fields, text)
 			continue
 		}
@@ -91,7 +97,7 @@ func (w *walker) pattern(s *state, written *syntax.Word) string {
 func asPattern(pieces []piece) string {
 	var glob strings.Builder
 	for _, p := range pieces {
-		if p.kind == quoted {
+		if p.kind == quoted || p.kind == whole {
 			p.text = pattern.QuoteMeta(p.text, 0)
 		}
 		glob.WriteString(p.text)
@@ -121,6 +127,9 @@ func (w *walker) tilde(s *state, parts []syntax.WordPart) []syntax.WordPart {
 		return nil
 	}
 	first, ok := parts[0].(*syntax.Lit)
+	if ok && w.dialect == Zsh && len(parts) == 1 && strings.HasPrefix(first.Value, "=") && slices.Contains(w.Tools, first.Value[1:]) {
+		return []syntax.WordPart{&syntax.SglQuoted{Value: word.Unknown + "/" + first.Value[1:]}} // =git is git's path
+	}
 	if !ok || !strings.Contains(first.Value, "~") {
 		return parts
 	}
@@ -145,6 +154,9 @@ func (w *walker) tilde(s *state, parts []syntax.WordPart) []syntax.WordPart {
 func (w *walker) pieces(s *state, parts []syntax.WordPart, q quoting) []piece {
 	w.descend()
 	defer w.ascend()
+	if w.dialect == Zsh {
+		parts = withShortModifiers(parts)
+	}
 	var pieces []piece
 	for _, part := range parts {
 		switch part := part.(type) {
@@ -165,7 +177,7 @@ func (w *walker) pieces(s *state, parts []syntax.WordPart, q quoting) []piece {
 			}
 			pieces = append(pieces, w.pieces(s, part.Parts, inDoubleQuotes)...)
 		case *syntax.ParamExp:
-			pieces = append(pieces, w.parameter(s, part, q)...)
+			pieces = append(pieces, w.unsplit(s, part, w.parameter(s, part, q))...)
 		case *syntax.CmdSubst:
 			pieces = append(pieces, q.result(strings.TrimRight(w.substitute(s, part), "\n")))
 		case *syntax.ArithmExp:
@@ -177,6 +189,25 @@ func (w *walker) pieces(s *state, parts []syntax.WordPart, q quoting) []piece {
 			pieces = append(pieces, q.result(word.Unknown))
 		default:
 			pieces = append(pieces, q.result(word.Unknown))
+		}
+	}
+	return pieces
+}
+
+// unsplit keeps zsh from splitting the value of a parameter, unless it is asked to.
+func (w *walker) unsplit(s *state, exp *syntax.ParamExp, pieces []piece) []piece {
+	if w.dialect != Zsh {
+		return pieces
+	}
+	isSplit := exp.Split == syntax.OptOn || s.splitsWords && exp.Split != syntax.OptOff
+	for i, p := range pieces {
+		switch {
+		case p.kind == quoted && exp.Split == syntax.OptOn:
+			pieces[i].kind = expanded
+		case p.kind == expanded && !isSplit && exp.GlobSubst == syntax.OptOn:
+			pieces[i].kind = bare
+		case p.kind == expanded && !isSplit:
+			pieces[i].kind = whole
 		}
 	}
 	return pieces
@@ -194,6 +225,7 @@ func (w *walker) substitute(s *state, subst *syntax.CmdSubst) string {
 		return w.data(s, word.Path(s.dir, w.literal(s, stmts[0].Redirs[0].Word)))
 	}
 	errexit := s.errexit
+	defer func(was bool) { w.unmatched = was }(w.unmatched)
 	s.errexit = false // Bash does not pass set -e on to a substitution.
 	output := w.capture(s, subst.Stmts...)
 	s.errexit = errexit
@@ -272,6 +304,10 @@ func (w *walker) splitFields(s *state, pieces []piece) [][]piece {
 				}
 				end()
 				text = text[at+size:]
+			}
+		case whole:
+			if p.text != "" {
+				field = append(field, p)
 			}
 		default:
 			field = append(field, p)

@@ -45,6 +45,7 @@ func (fn function) includes(other function) bool {
 
 // activation is a function that is running, with the state that it was called in. A sourced file has no body.
 type activation struct {
+	name   string // which zsh gives as $0
 	body   *syntax.Stmt
 	entry  *state
 	caller *activation
@@ -77,24 +78,38 @@ func (w *walker) callFunction(s *state, fn function, call invocation) []*state {
 		return append(others, w.expandAlias(s, fn, call)...)
 	}
 	params, shadowed := s.params, s.shadowed
-	s.params, s.shadowed = call.args[1:], table.Table[variable]{}
+	s.params = call.args[1:]
+	s.openScope()
 	states := s.ending(Either)
 	if !w.recursionSettled(s, fn) {
 		saved := w.position
-		w.source, w.script, w.calls = fn.source, fn.script, &activation{fn.body, s.clone(), w.calls}
+		w.source, w.script, w.calls = fn.source, fn.script, &activation{call.args[0], fn.body, s.clone(), w.calls}
 		states = w.stmt(fn.body, states)
 		w.position = saved
 	}
 	for _, s := range states {
-		for name, hidden := range s.shadowed.All() {
-			s.vars = s.vars.With(name, hidden)
-		}
-		s.params, s.shadowed = params, shadowed
-		if s.flow == returning {
-			s.flow = running
-		}
+		s.closeScope(shadowed)
+		s.returnWith(params)
 	}
 	return append(others, states...)
+}
+
+func (s *state) openScope() { s.shadowed = table.Table[variable]{} }
+
+// closeScope brings back the variables that locals have hidden.
+func (s *state) closeScope(outer table.Table[variable]) {
+	for name, hidden := range s.shadowed.All() {
+		s.vars = s.vars.With(name, hidden)
+	}
+	s.shadowed = outer
+}
+
+// returnWith goes on after a call, with the caller's parameters.
+func (s *state) returnWith(params []string) {
+	s.params = params
+	if s.flow == returning {
+		s.flow = running
+	}
 }
 
 // recursionSettled reports whether a call adds nothing to one that is already running. After a few exact levels, it

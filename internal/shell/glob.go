@@ -24,6 +24,10 @@ func (w *walker) glob(s *state, field []piece) []string {
 		builder.WriteString(p.text)
 	}
 	text := builder.String()
+	if w.dialect == Zsh && !s.noglob && zshPattern(field) {
+		w.unmatched = true
+		return []string{text[:strings.IndexAny(text, "*?[(<")] + word.Several}
+	}
 	if !isGlob || s.noglob {
 		return []string{text}
 	}
@@ -34,10 +38,12 @@ func (w *walker) glob(s *state, field []piece) []string {
 	case !word.Known(word.Path(s.dir, glob)) && s.nullglob:
 		return []string{word.Several}
 	case !word.Known(word.Path(s.dir, glob)):
+		w.unmatched = w.unmatched || w.dialect == Zsh
 		return []string{strings.ReplaceAll(text, "*", word.Several)}
 	}
 	names := w.matchFiles(s, glob)
 	if len(names) == 0 && !s.nullglob {
+		w.unmatched = w.unmatched || w.dialect == Zsh && !s.keepsUnmatched
 		return []string{text}
 	}
 	return names

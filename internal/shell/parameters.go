@@ -25,7 +25,15 @@ func (w *walker) parameter(s *state, exp *syntax.ParamExp, q quoting) []piece {
 	if s.nounset && len(v.items) == 0 && v.list == "" && (exp.Exp == nil || !strings.ContainsAny(exp.Exp.Op.String(), "-+=")) {
 		w.cutShort = true
 	}
+	for _, modifier := range exp.Modifiers {
+		if v.list == "*" && q != unquoted {
+			v = scalarValue(joinWords(v.items, " "))
+		}
+		v = v.mapped(func(text string) string { return w.modified(s, text, modifier.Value) })
+	}
 	switch {
+	case exp.IsSet || exp.RcExpand == syntax.OptOn:
+		v = value{[]string{w.blur(strings.Join(v.items, " "), word.Unknown) + word.Several}, "@"}
 	case exp.Length && v.list != "" && !anySeveral(v.items):
 		v = scalarValue(strconv.Itoa(len(v.items)))
 	case exp.Length && v.list == "" && word.AllKnown(v.items):
@@ -44,6 +52,9 @@ func (w *walker) parameter(s *state, exp *syntax.ParamExp, q quoting) []piece {
 	case exp.Exp != nil:
 		operand := w.pattern(s, exp.Exp.Word)
 		v = v.mapped(func(text string) string { return w.transform(text, exp.Exp.Op.String(), operand) })
+	}
+	if exp.Flags != nil {
+		v = w.withFlags(s, exp, v)
 	}
 	if v.list == "" || v.list == "*" && q != unquoted {
 		separator := w.separators(s)
@@ -69,6 +80,9 @@ func (v value) mapped(change func(string) string) value {
 }
 
 func (w *walker) parameterValue(s *state, exp *syntax.ParamExp) value {
+	if w.dialect == Zsh && !exp.Excl {
+		return w.zshValue(s, exp)
+	}
 	if exp.Param == nil || exp.Flags != nil || exp.Names != 0 || len(exp.Modifiers) > 0 {
 		if exp.NestedParam != nil {
 			w.pieces(s, []syntax.WordPart{exp.NestedParam}, unquoted)
@@ -93,6 +107,9 @@ func (w *walker) named(s *state, name string) value {
 	case "@", "*":
 		return value{s.params, name}
 	case "0":
+		if w.dialect == Zsh && w.calls != nil {
+			return scalarValue(w.calls.name)
+		}
 		return scalarValue(s.name)
 	case "#":
 		if !anySeveral(s.params) {
@@ -144,6 +161,9 @@ func (w *walker) indexed(s *state, v variable, exp *syntax.ParamExp) value {
 		return value{items, index.Lit()}
 	}
 	at, key := w.subscript(s, v.keyed, unpacked(v.keys), exp.Index)
+	if key == "0" && !v.keyed && w.countsFromOne(s) {
+		return value{}
+	}
 	switch {
 	case !word.Known(key) || exp.Excl:
 		w.forget(items...)
@@ -213,7 +233,7 @@ func (w *walker) slice(s *state, exp *syntax.ParamExp, v value) value {
 		if !offset.known || !length.known || anySeveral(v.items) {
 			return value{[]string{word.Several}, v.list}
 		}
-		if exp.Index == nil {
+		if exp.Index == nil && exp.Param != nil && !syntax.ValidName(exp.Param.Value) {
 			v.items = append([]string{s.name}, v.items...)
 		}
 		from, to := bounds(len(v.items))

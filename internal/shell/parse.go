@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/git-guardrails/git-guardrails/internal/shell/pwsh"
 )
 
 // source is a parsed text.
@@ -23,23 +25,52 @@ func (src *source) textOf(node syntax.Node) string {
 	return src.text[from:to]
 }
 
+type sourceKey struct {
+	text    string
+	dialect Dialect
+}
+
 func (w *walker) parse(text string) *source {
-	if cached := w.parsed[text]; cached != nil {
+	key := sourceKey{text, w.dialect}
+	if cached := w.parsed[key]; cached != nil {
 		return cached
 	}
 	w.produce(len(text))
 	w.step(len(text) / 256)
-	src := parseAs(syntax.LangBash, asBashReads(text))
+	if w.parsed == nil {
+		w.parsed = map[sourceKey]*source{}
+	}
+	w.parsed[key] = w.dialect.parse(text)
+	return w.parsed[key]
+}
+
+func (d Dialect) parse(text string) *source {
+	if d == PowerShell {
+		return parsePowerShell(text)
+	}
+	// A shell can be mistaken for the other, and each parser lacks a little of its own language.
+	first, second := syntax.LangBash, syntax.LangZsh
+	if d == Zsh {
+		first, second = second, first
+	}
+	src := parseAs(first, asBashReads(text))
 	if src.err != nil {
-		if zsh := parseAs(syntax.LangZsh, src.text); zsh.err == nil {
-			src = zsh
+		if other := parseAs(second, src.text); other.err == nil {
+			return other
 		}
 	}
-	if w.parsed == nil {
-		w.parsed = map[string]*source{}
-	}
-	w.parsed[text] = src
 	return src
+}
+
+func parsePowerShell(text string) *source {
+	stmts, fault := pwsh.Parse(text)
+	switch {
+	case fault == nil:
+		return &source{text: text, stmts: stmts}
+	case fault.Limit > 0:
+		exceed(fault.What, fault.Limit)
+	}
+	return &source{text: text, err: fault}
 }
 
 func parseAs(language syntax.LangVariant, text string, extra ...syntax.ParserOption) *source {

@@ -40,7 +40,7 @@ func (w *walker) redirected(stmt *syntax.Stmt, s *state) []*state {
 			s.stdin = stdin
 		}
 		if out.path != "" {
-			w.write(s, out.path, s.output, out.appends, w.pipeline+"\n"+text)
+			w.write(s, out.path, outputText(s.output), out.appends, w.pipeline+"\n"+text)
 		}
 		if out.diverted {
 			s.output = earlier

@@ -16,7 +16,8 @@ import (
 const shells = "sh bash zsh dash ksh ash mksh "
 
 // startShell turns a copy of the shell into a new one, which inherits only what is exported. args are $0 and the rest.
-func (w *walker) startShell(s *state, args []string) {
+func (w *walker) startShell(s *state, args []string, dialect Dialect) {
+	w.dialect, w.calls, w.trying = dialect, nil, false
 	var vars table.Table[variable]
 	var functions table.Table[function]
 	for name, v := range s.vars.All() {
@@ -56,7 +57,8 @@ func (w *walker) shellProgram(s *state, call invocation) []*state {
 	origin := w.pipeline + "\n" + call.source
 	return w.subshell(s, func(inner *state) []*state {
 		start := func(args []string) {
-			w.startShell(inner, args)
+			dialect, _ := DialectOf(call.args[0])
+			w.startShell(inner, args, dialect)
 			inner.errexit = parsed.Has("-e")
 		}
 		switch {
@@ -80,16 +82,14 @@ func (w *walker) sourceFile(s *state, call invocation) []*state {
 	if len(call.args) > 2 {
 		s.params = call.args[2:]
 	}
-	w.calls = &activation{caller: w.calls}
+	w.calls = &activation{name: call.args[1], caller: w.calls}
 	states := w.runFile(s, word.Path(s.dir, call.plain()[1]), w.pipeline+"\n"+call.source)
 	w.position = saved
 	for _, s := range states {
 		if len(call.args) > 2 {
 			s.params = params
 		}
-		if s.flow == returning {
-			s.flow = running
-		}
+		s.returnWith(s.params)
 	}
 	return states
 }
@@ -156,16 +156,29 @@ func (w *walker) executeFile(s *state, path string, call invocation) (states []*
 	if f.text == "" || strings.Contains(f.text, "\x00") {
 		return nil, false
 	}
-	if line, hasInterpreter := strings.CutPrefix(f.text, "#!"); hasInterpreter {
-		line, _, _ = strings.Cut(line, "\n")
-		if !slices.ContainsFunc(strings.Fields(line), func(field string) bool { return word.Listed(shells, word.Program(field)) }) {
-			return nil, false
-		}
+	dialect, isScript := dialectOfScript(f.text)
+	if !isScript {
+		return nil, false
 	}
 	return w.subshell(s, func(inner *state) []*state {
-		w.startShell(inner, call.args)
+		w.startShell(inner, call.args, dialect)
 		return w.runFile(inner, path, call.source)
 	}), true
+}
+
+// dialectOfScript reads the #! line. A script with none is run by sh.
+func dialectOfScript(text string) (dialect Dialect, isShell bool) {
+	line, hasInterpreter := strings.CutPrefix(text, "#!")
+	line, _, _ = strings.Cut(line, "\n")
+	if !hasInterpreter {
+		return Bash, true
+	}
+	for field := range strings.FieldsSeq(line) {
+		if dialect, isShell = DialectOf(field); isShell {
+			break
+		}
+	}
+	return dialect, isShell
 }
 
 // locate finds the file that a command word runs, if it may be a script worth reading. On PATH that means one of the

@@ -90,12 +90,15 @@ type Command struct {
 func (c *Command) Program() string { return word.Program(c.Args[0]) }
 
 // HandlesText reports whether the program treats its arguments as text, and not as places to go or things to run.
-func (c *Command) HandlesText() bool { return word.Listed(textPrograms+builtins, c.Program()) }
+func (c *Command) HandlesText() bool {
+	name := c.Program()
+	return word.Listed(textPrograms, name) || c.walker.isBuiltin(name) || c.walker.dialect == PowerShell && findCmdlet(name) != nil
+}
 
 // Delegates reports whether the command only starts other commands, which the Model sees by themselves.
 func (c *Command) Delegates() bool {
 	_, isFunction := c.state.functions.Get(c.Args[0])
-	return isFunction || findWrapper(c.Program()) != nil || word.Listed(shells+"env xargs", c.Program())
+	return isFunction || findWrapper(c.Program()) != nil || word.Listed(shells+"env xargs pwsh powershell", c.Program())
 }
 
 // LookupEnv reads the command's environment.
@@ -150,6 +153,9 @@ func begin(start Start, model Model, text string, walk func(*walker, *state)) er
 	w := &walker{Start: start, model: model, callText: text, stepLimit: maxSteps}
 	w.source, w.dialect = &source{text: text}, start.Dialect
 	s := &state{dir: filepath.Clean(start.Dir), name: "bash", stdin: input{text: word.Unknown}}
+	if start.Dialect == Zsh {
+		s.name = "zsh"
+	}
 	if limit := w.bounded(func() { walk(w, s) }); limit != nil {
 		return limit
 	}

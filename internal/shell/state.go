@@ -16,6 +16,7 @@ const (
 	continuing
 	returning
 	exiting
+	throwing // in PowerShell, up to the nearest catch
 )
 
 // input is what a command reads: text, or a file that is opened only if someone cares.
@@ -51,6 +52,8 @@ type options struct {
 	noglob, nullglob, dotglob   bool
 	globstar                    bool
 	emptyEnv                    bool // under env -i
+	// These are zsh's shwordsplit, ksharrays and nonomatch.
+	splitsWords, countsFromZero, keepsUnmatched bool
 }
 
 func (s *state) clone() *state {

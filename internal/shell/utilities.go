@@ -54,7 +54,7 @@ func (w *walker) echo(s *state, args []string) {
 		return
 	}
 	text := joinWords(args, " ")
-	if strings.Contains(flags, "e") {
+	if strings.Contains(flags, "e") || w.dialect == Zsh && !strings.Contains(flags, "E") {
 		text = interpretEscapes(text)
 	}
 	if !strings.Contains(flags, "n") {

@@ -23,6 +23,9 @@ type variable struct {
 const shellOwned = "RANDOM SRANDOM SECONDS LINENO BASHPID PPID UID EUID EPOCHSECONDS EPOCHREALTIME PIPESTATUS FUNCNAME " +
 	"OSTYPE MACHTYPE HOSTTYPE HOSTNAME BASH BASH_VERSION BASH_VERSINFO BASH_COMMAND ZSH_VERSION OPTARG OPTIND"
 
+// zshOwned are those that only zsh sets.
+const zshOwned = "status pipestatus path fpath commands functions options match MATCH funcstack HOST ZSH_SCRIPT ZSH_ARGZERO"
+
 func packed(items []string) string {
 	if len(items) == 0 {
 		return ""
@@ -73,7 +76,9 @@ func (w *walker) variable(s *state, name string) variable {
 	case "OLDPWD":
 		return variable{text: s.oldDir, set: s.oldDir != ""}
 	case "BASH_SOURCE":
-		return variable{text: w.script, set: w.script != ""}
+		if w.dialect == Bash {
+			return variable{text: w.script, set: w.script != ""}
+		}
 	case "IFS":
 		return variable{text: " \t\n", set: true}
 	}
@@ -86,7 +91,11 @@ func (w *walker) variable(s *state, name string) variable {
 // expandable is a variable as an expansion sees it: one that nothing is known to have set may be set all the same.
 func (w *walker) expandable(s *state, name string) variable {
 	v := w.variable(s, name)
-	if _, assigned := s.vars.Get(name); !v.set && !assigned && (s.mayHaveSourced || name == "_" || word.Listed(shellOwned, name)) {
+	_, assigned := s.vars.Get(name)
+	if v.set || assigned {
+		return v
+	}
+	if s.mayHaveSourced || name == "_" || word.Listed(shellOwned, name) || w.dialect == Zsh && word.Listed(zshOwned, name) {
 		return variable{text: word.Unknown, set: true}
 	}
 	return v
@@ -133,7 +142,19 @@ func (w *walker) assignment(s *state, as *syntax.Assign) {
 		if !as.Append {
 			old = variable{keyed: old.keyed}
 		}
+		if old.keyed && w.dialect == Zsh && len(as.Array.Elems) > 0 && as.Array.Elems[0].Index == nil {
+			var words []string
+			for _, element := range as.Array.Elems {
+				words = append(words, w.fields(s, element.Value)...)
+			}
+			w.pairUp(s, name, old, words)
+			return
+		}
 		w.assignElements(s, name, old, as.Array.Elems)
+	case as.Index != nil && w.dialect == Zsh && w.variable(s, name).set && !w.variable(s, name).array:
+		w.assign(s, name, w.blur(w.scalar(s, name), word.Unknown)) // It changes one letter.
+	case as.Append && as.Index == nil && w.countsFromOne(s) && w.variable(s, name).array:
+		w.assignArray(s, name, append(w.variable(s, name).items(), w.assigned(s, as.Value)))
 	case as.Index != nil:
 		w.assignElements(s, name, w.variable(s, name), []*syntax.ArrayElem{{Index: as.Index, Value: as.Value}})
 	case as.Append:
@@ -171,6 +192,9 @@ func (w *walker) assignElements(s *state, name string, v variable, elements []*s
 func (w *walker) subscript(s *state, keyed bool, keys []string, index syntax.ArithmExpr) (at int, key string) {
 	if !keyed {
 		n := w.arithmetic(s, index)
+		if w.countsFromOne(s) && n.value > 0 {
+			return int(n.value) - 1, n.String()
+		}
 		return int(n.value), n.String()
 	}
 	key = w.source.textOf(index)

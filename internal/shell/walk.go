@@ -17,6 +17,8 @@ type walker struct {
 	callText string
 	position
 	cutShort bool // set -u may have ended the running subshell early
+	// unmatched says that a glob in the words being expanded may have matched nothing, which zsh takes for an error.
+	unmatched bool
 	// forgotten are the tools that were named in a value which has since been blurred.
 	forgotten []string
 	// lastFolder is where a file was last changed.
@@ -25,7 +27,7 @@ type walker struct {
 	steps, stepLimit, scriptSteps    int
 	expanded, filesRead, entriesRead int
 
-	parsed   map[string]*source
+	parsed   map[sourceKey]*source
 	contents map[string]content
 	patterns map[string]*regexp.Regexp
 	listings map[string][]string
@@ -44,6 +46,7 @@ type position struct {
 	captured  bool
 	fed       bool // a pipe or a redirection gives the input
 	condition bool // a failure here does not trigger set -e
+	trying    bool // within PowerShell's try
 	calls     *activation
 }
 
@@ -163,6 +166,8 @@ func (w *walker) command(cmd syntax.Command, s *state) []*state {
 		}
 	case *syntax.CoprocClause:
 		return w.subshell(s, func(inner *state) []*state { return w.stmt(cmd.Stmt, []*state{inner}) })
+	default:
+		return w.pwshCommand(cmd, s)
 	}
 	return []*state{s}
 }
@@ -221,7 +226,12 @@ func (w *walker) pipe(cmd *syntax.BinaryCmd, s *state) []*state {
 		s.stdin = input{text: w.capture(s, stage)}
 		stage, w.fed = link.Y, true
 	}
-	states := w.subshell(s, func(inner *state) []*state { return w.stmt(stage, []*state{inner}) })
+	var states []*state
+	if w.dialect == Zsh {
+		states = w.stmt(stage, []*state{s}) // The last stage runs in the current shell.
+	} else {
+		states = w.subshell(s, func(inner *state) []*state { return w.stmt(stage, []*state{inner}) })
+	}
 	for _, s := range states {
 		s.stdin, s.status = stdin, Either
 	}
@@ -231,7 +241,7 @@ func (w *walker) pipe(cmd *syntax.BinaryCmd, s *state) []*state {
 
 // subshell runs code in a copy of the shell. Only what it does to the world outside the shell is kept.
 func (w *walker) subshell(s *state, run func(inner *state) []*state) []*state {
-	inner, wasCutShort := s.clone(), w.cutShort
+	inner, wasCutShort, saved := s.clone(), w.cutShort, w.position
 	inner.traps, w.cutShort = table.Table[string]{}, false
 	var after []*state
 	for _, done := range w.runTraps(run(inner)) {
@@ -244,7 +254,7 @@ func (w *walker) subshell(s *state, run func(inner *state) []*state) []*state {
 		}
 		after = append(after, outer)
 	}
-	w.cutShort = wasCutShort
+	w.cutShort, w.position = wasCutShort, saved
 	return w.merged(likeliest(after))
 }
 

@@ -73,9 +73,12 @@ func (w *walker) launcher(s *state, name string, call invocation) (states []*sta
 		return w.xargs(s, call), true
 	case name == "find" || name == "fd":
 		return w.find(s, call), true
-	case word.Listed("pwsh powershell cmd fish", name):
-		at := slices.IndexFunc(call.args, func(arg string) bool { return word.Listed("-c -command /c //c /k", strings.ToLower(arg)) })
-		if at > 0 {
+	case word.Listed("pwsh powershell", strings.ToLower(name)):
+		return w.powerShellProgram(s, call), true
+	case strings.EqualFold(name, "cmd"):
+		return w.commandPrompt(s, call), true
+	case name == "fish":
+		if at := slices.Index(call.args, "-c"); at > 0 {
 			return w.spawn(s, Child{Script: strings.Join(call.args[at+1:], " ")}, call), true
 		}
 	}

@@ -29,46 +29,81 @@ func newTracer(t testing.TB, env []string) *trace.Tracer {
 	return trace.New(t.Context(), env, forge.Hosts{}, nil)
 }
 
-// Every git or gh command that real bash runs must have been predicted, with its folder, or held as unknown.
+// realShell is a shell that the walk is compared with.
+type realShell struct {
+	dialect    shell.Dialect
+	command    []string // what runs a script
+	grammar    grammar
+	onceMissed []string
+	seeds      int
+}
+
 func TestWalkPredictsWhatBashRuns(t *testing.T) {
 	if version := testkit.NewHome(t).Must("", testkit.Tool(t, "bash"), "-c", "echo $BASH_VERSINFO"); version < "5" {
 		t.Skip("the grammar needs bash 5")
 	}
-	var ran, exact atomic.Int64
+	realShell{shell.Bash, []string{"bash", "-c"}, bashGrammar, onceMissed, 150}.compareAll(t)
+}
+
+func TestWalkPredictsWhatZshRuns(t *testing.T) {
+	realShell{shell.Zsh, []string{testkit.Tool(t, "zsh"), "-fc"}, zshGrammar(), onceMissedInZsh, 150}.compareAll(t)
+}
+
+func TestWalkPredictsWhatPowerShellRuns(t *testing.T) {
+	command := []string{testkit.Tool(t, "pwsh"), "-NoProfile", "-NonInteractive", "-Command"}
+	realShell{shell.PowerShell, command, powerShellGrammar, onceMissedInPowerShell, 40}.compareAll(t)
+}
+
+// tally counts the commands that a shell ran.
+type tally struct{ ran, exact, held atomic.Int64 }
+
+// Every git or gh command that the real shell runs must have been predicted, with its folder, or held as unknown.
+func (sh realShell) compareAll(t *testing.T) {
+	var count tally
 	t.Cleanup(func() {
-		t.Logf("bash ran %d commands, and %d were predicted with no unknown part", ran.Load(), exact.Load())
+		t.Logf("the shell ran %d commands: %d were predicted with no unknown part, and %d held as unreadable",
+			count.ran.Load(), count.exact.Load(), count.held.Load())
 	})
-	compare := func(name, script string, bits uint32) {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			h := bashHome(t, bits)
-			predicted, err := newTracer(t, h.Env).Script(script, h.Path("b"), shell.Bash)
-			if err != nil {
-				t.Skip("held: ", err)
-			}
-			h.Write("record", "") // The guard has put its own questions to the stub.
-			h.Run("b", "", "bash", "-c", script)
-			for record := range strings.SplitSeq(strings.TrimSuffix(h.Read("record"), "\x1e"), "\x1e") {
-				if record == "" {
-					continue
-				}
-				ran.Add(1)
-				if slices.Contains(descriptions(predicted), record) {
-					exact.Add(1)
-				} else if !covers(predicted, record) && !isHeld(t, h, predicted) {
-					t.Fatalf("not predicted: %q\nscript:\n%s\npredicted: %q", record, script, descriptions(predicted))
-				}
-			}
+	for i, script := range sh.onceMissed {
+		t.Run(fmt.Sprint("once missed ", i), func(t *testing.T) { sh.compare(t, script, 0, &count) })
+	}
+	for _, seed := range testkit.Seeds(sh.seeds) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			random := rand.New(rand.NewPCG(seed, 0))
+			sh.compare(t, sh.grammar.generate(random, "whole", 0, sh.dialect), random.Uint32(), &count)
 		})
 	}
-	for i, script := range onceMissed {
-		compare(fmt.Sprint("once missed ", i), script, 0)
+}
+
+func (sh realShell) compare(t *testing.T, script string, bits uint32, count *tally) {
+	t.Parallel()
+	h := shellHome(t, bits)
+	predicted, err := newTracer(t, h.Env).Script(script, h.Path("b"), sh.dialect)
+	if err != nil {
+		t.Skip("held: ", err)
 	}
-	for _, seed := range testkit.Seeds(150) {
-		random := rand.New(rand.NewPCG(seed, 0))
-		compare(fmt.Sprint(seed), "tool=git\n"+generate(random, "script", 0), random.Uint32())
+	h.Write("record", "") // The guard has put its own questions to the stub.
+	h.Run("b", "", append(slices.Clone(sh.command), script)...)
+	for record := range strings.SplitSeq(strings.TrimSuffix(h.Read("record"), "\x1e"), "\x1e") {
+		if record == "" {
+			continue
+		}
+		count.ran.Add(1)
+		switch {
+		case slices.Contains(descriptions(predicted), record):
+			count.exact.Add(1)
+		case covers(predicted, record):
+		case isHeld(t, h, predicted):
+			count.held.Add(1)
+		default:
+			t.Fatalf("not predicted: %q\nscript:\n%s\npredicted: %q", record, script, descriptions(predicted))
+		}
 	}
 }
+
+var onceMissedInZsh = []string{}
+
+var onceMissedInPowerShell = []string{}
 
 var onceMissed = []string{
 	`set -e; trap 'git push a' EXIT; ls missing; trap - EXIT`,
@@ -85,13 +120,15 @@ var onceMissed = []string{
 	`echo 'local y=a' >s.sh; . ./s.sh; git push "$y"`,
 }
 
-func bashHome(t *testing.T, bits uint32) *testkit.Home {
+func shellHome(t *testing.T, bits uint32) *testkit.Home {
 	h := testkit.NewHome(t)
 	// Scripts go up from the home, so it lies deep inside the temporary folder.
 	h.Dir = h.Path("1/2/3/4/5/6/7/8")
 	h.Write("a/c/file", "")
 	h.Write("b/file", "")
 	h.Set("HOME", h.Dir)
+	h.Set("POWERSHELL_TELEMETRY_OPTOUT", "1")
+	h.Set("POWERSHELL_UPDATECHECK", "Off")
 	h.Set("RECORD", h.Path("record"))
 	h.Set("BITS", h.Write("bits", fmt.Sprintln(bits)))
 	// The stubs are outside the home, where the walk would read them as the user's own scripts.
@@ -134,15 +171,18 @@ func isHeld(t *testing.T, h *testkit.Home, predicted trace.Trace) bool {
 
 func FuzzWalk(f *testing.F) {
 	for seed := range uint64(40) {
-		f.Add(generate(rand.New(rand.NewPCG(seed, 1)), "script", 0))
+		random := rand.New(rand.NewPCG(seed, 1))
+		f.Add(bashGrammar.generate(random, "script", 0, shell.Bash))
+		f.Add(zshGrammar().generate(random, "script", 0, shell.Zsh))
+		f.Add(powerShellGrammar.generate(random, "script", 0, shell.PowerShell))
 	}
 	f.Add("git -c a.b=c checkout -b x origin/y && git remote set-url --push o u; git config --unset a.b; gh api graphql -f query='mutation{a}'; curl -d@- api.github.com/repos/a/b")
 	f.Add("git clone u d; cd d; git worktree add ../w; git branch -m a; gh repo fork --remote; gh alias set a 'pr $1'; gh a b; git submodule foreach x")
 	dir := testkit.NewHome(f).Dir
 	f.Fuzz(func(t *testing.T, script string) {
-		found, _ := newTracer(t, []string{"HOME=" + dir}).Script(script, dir, shell.Bash)
-		for _, cmd := range found.Commands {
-			if len(cmd.Args) == 0 {
+		for _, dialect := range []shell.Dialect{shell.Bash, shell.Zsh, shell.PowerShell} {
+			found, _ := newTracer(t, []string{"HOME=" + dir}).Script(script, dir, dialect)
+			if slices.ContainsFunc(found.Commands, func(cmd trace.Command) bool { return len(cmd.Args) == 0 }) {
 				t.Errorf("a command with no words in %q", script)
 			}
 		}
