@@ -4,6 +4,7 @@ package acceptance
 
 import (
 	"encoding/json"
+	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -11,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/git-guardrails/git-guardrails/internal/forge"
 	"github.com/git-guardrails/git-guardrails/internal/testkit"
 	"github.com/git-guardrails/git-guardrails/internal/word"
 )
@@ -101,20 +103,36 @@ func (w world) sendToOwnerChecks(event payload) reply {
 // judges every branch, and it may call a target unknown.
 func (w world) expectLandings(dir string, c testCase, hookVerdict string) {
 	args := []string{binary, "check", "--json", "-C", w.Path(dir)}
-	input := struct{ Command string }{c.Command}
-	if c.Tool == "PowerShell" && json.Unmarshal(c.Input, &input) == nil {
-		args = append(args, "--shell", "powershell")
+	var input map[string]json.RawMessage
+	_ = json.Unmarshal(c.Input, &input) // A case with a command has none.
+	text := func(name string) (value string) {
+		_ = json.Unmarshal(input[name], &value) // Only texts name a target.
+		return value
+	}
+	switch {
+	case strings.HasPrefix(c.Tool, "mcp__"):
+		args = append(args, "--mcp", c.Tool)
+		for name := range input {
+			args = append(args, name+"="+text(name))
+		}
+	case c.Tool == "PowerShell":
+		args = append(args, "--shell", "powershell", "--", text("command"))
+	default:
+		args = append(args, "--", c.Command)
 	}
 	var report struct {
 		Verdict string
 		Writes  []struct{ Target, URL string }
 	}
-	printed := w.Run("", "", append(args, "--", input.Command)...).Stdout
+	printed := w.Run("", "", args...).Stdout
 	if err := json.Unmarshal([]byte(printed), &report); err != nil {
 		w.T.Fatalf("check printed %q", printed)
 	}
 	if want := map[string]string{"allow": "ALLOW", "ask": "CONFIRM", "deny": "DENY"}[hookVerdict]; report.Verdict != want {
 		w.T.Errorf("check says %s, and the hook %s", report.Verdict, hookVerdict)
+	}
+	if len(report.Writes) == 0 && report.Verdict != "ALLOW" {
+		return // It is held as code that cannot be read.
 	}
 	for _, landing := range c.Lands {
 		if !slices.ContainsFunc(report.Writes, func(write struct{ Target, URL string }) bool { return covers(write.Target, write.URL, landing) }) {
@@ -123,6 +141,21 @@ func (w world) expectLandings(dir string, c testCase, hookVerdict string) {
 	}
 }
 
-func covers(target, url, landing string) bool {
-	return strings.EqualFold(target, landing)
+// covers reports whether a target is the place where a write landed. A landing is spelled as it was on the wire, so
+// it may be the push's URL rather than the repository that the URL stands for.
+func covers(target, address, landing string) bool {
+	spelled := func(text string) string {
+		text, _ = url.PathUnescape(strings.ToLower(text))
+		return strings.TrimSuffix(text, ".git")
+	}
+	at := forge.ParseAddress(address)
+	host, _, _ := strings.Cut(at.Host, ":")
+	switch target, landing = spelled(target), spelled(landing); {
+	case target == "unknown" || target == "your account" || strings.Contains(target, forge.Self):
+		return true
+	case address != "" && spelled(host+"/"+strings.Trim(at.Path, "/")) == landing:
+		return true
+	}
+	// A write to an owner lands in its repositories, and a transfer or a fork of a repository at an owner.
+	return strings.HasPrefix(landing+"/", target+"/") || strings.HasPrefix(target, landing+"/")
 }

@@ -43,10 +43,19 @@ func TestHookAndShimsShareTheSessionOfARun(t *testing.T) {
 	w.Write("start", string(jsondoc.Encode(payload{Name: sessionStart, Session: "h2", Source: "startup", Dir: w.Path(app)})))
 	w.Write("main", string(jsondoc.Encode(w.harnessEvent("h1", "bash", push))))
 	w.Write("subagent", string(jsondoc.Encode(w.harnessEvent("h2", "bash", push))))
+	w.Write("terminal", "#!/bin/sh\nread -r words <~/ask; git-guardrails $words >&2; echo >~/done\n")
+	w.Shell("", "mkfifo ask done")
+	// Only a process outside the run can loosen it, so this one stands for the user's terminal.
+	terminal := w.Command(app, w.Path("terminal"))
+	if err := terminal.Start(); err != nil {
+		t.Fatal(err)
+	}
+	defer terminal.Wait()
 	got := w.Run(app, "", binary, "run", "sh", "-c", `
 		try() { git-guardrails hook <~/$1 >/dev/null; printf '%s ' $?; git -C ../engine push >/dev/null; printf '%s, ' $?; }
-		try main
 		git-guardrails allow bigcorp/engine >&2
+		try main
+		echo allow bigcorp/engine >~/ask; read -r _ <~/done
 		git-guardrails hook <~/start
 		try subagent
 		git-guardrails switch remote on >&2

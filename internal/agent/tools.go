@@ -80,7 +80,8 @@ func requireTool(from payload, call Call) Call {
 }
 
 func (call *Call) readCommands(in payload, tool string) {
-	if json.Unmarshal(in.fields["command"], &call.Args) == nil && len(call.Args) > 0 {
+	// Other tools may give the words of a command, but bash takes text.
+	if tool != "bash" && json.Unmarshal(in.fields["command"], &call.Args) == nil && len(call.Args) > 0 {
 		return
 	}
 	call.Args, call.Scripts, call.Code = nil, in.texts("command script"), in.lenient().texts("code")

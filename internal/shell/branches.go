@@ -5,6 +5,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/git-guardrails/git-guardrails/internal/shell/pwsh"
 	"github.com/git-guardrails/git-guardrails/internal/word"
 )
 
@@ -153,6 +154,11 @@ func (w *walker) forClause(clause *syntax.ForClause, s *state) []*state {
 	if loop.InPos.IsValid() {
 		items = w.fields(s, loop.Items...)
 	}
+	for i, item := range items {
+		if w.dialect == Zsh && loop.InPos.IsValid() && word.Opaque(item) {
+			items[i] += word.Several // It may be an array, or empty.
+		}
+	}
 	if clause.Select {
 		items = []string{word.Several}
 	}
@@ -161,6 +167,21 @@ func (w *walker) forClause(clause *syntax.ForClause, s *state) []*state {
 
 // loopOver runs a body once for each item.
 func (w *walker) loopOver(s *state, name string, items []string, body []*syntax.Stmt) []*state {
+	if w.dialect != PowerShell {
+		return w.unroll(s, name, items, body)
+	}
+	outer := w.variable(s, name)
+	w.localize(s, name)
+	states := w.unroll(s, name, items, body)
+	for _, s := range states {
+		if name == pwsh.Key("_") {
+			s.vars = s.vars.With(name, outer)
+		}
+	}
+	return states
+}
+
+func (w *walker) unroll(s *state, name string, items []string, body []*syntax.Stmt) []*state {
 	var after []*state
 	states := s.ending(success)
 	for i, item := range items {

@@ -205,7 +205,11 @@ func (w *walker) readLine(s *state, args []string) []*state {
 	isSeparator := func(r rune) bool { return strings.ContainsRune(separators, r) }
 	isBlank := func(r rune) bool { return isSeparator(r) && strings.ContainsRune(" \t", r) }
 	if parsed.Has("-a") {
-		w.assignArray(s, parsed.Value("-a"), strings.FieldsFunc(line, isSeparator))
+		items := strings.FieldsFunc(line, isSeparator)
+		if w.dialect == Zsh && len(items) == 0 {
+			items = []string{""}
+		}
+		w.assignArray(s, parsed.Value("-a"), items)
 	}
 	for i, name := range names {
 		field := strings.TrimFunc(line, isBlank)

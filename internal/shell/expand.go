@@ -154,7 +154,7 @@ func (w *walker) tilde(s *state, parts []syntax.WordPart) []syntax.WordPart {
 func (w *walker) pieces(s *state, parts []syntax.WordPart, q quoting) []piece {
 	w.descend()
 	defer w.ascend()
-	if w.dialect == Zsh {
+	if w.countsFromOne(s) {
 		parts = withShortModifiers(parts)
 	}
 	var pieces []piece
@@ -202,7 +202,7 @@ func (w *walker) unsplit(s *state, exp *syntax.ParamExp, pieces []piece) []piece
 	isSplit := exp.Split == syntax.OptOn || s.splitsWords && exp.Split != syntax.OptOff
 	for i, p := range pieces {
 		switch {
-		case p.kind == quoted && exp.Split == syntax.OptOn:
+		case p.kind == quoted && p.text != "" && exp.Split == syntax.OptOn:
 			pieces[i].kind = expanded
 		case p.kind == expanded && !isSplit && exp.GlobSubst == syntax.OptOn:
 			pieces[i].kind = bare

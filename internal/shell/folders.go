@@ -17,6 +17,9 @@ func (w *walker) changeFolder(s *state, builtin string, args []string) []*state 
 	case builtin != "cd" && (len(parsed.Options) > 0 || strings.HasPrefix(target, "+")):
 		target, stack = word.Unknown, []string{word.Blurred}
 	case builtin == "popd" || builtin == "pushd" && len(parsed.Operands) == 0:
+		if len(stack) == 0 && w.dialect == PowerShell {
+			return s.ending(LikelySuccess)
+		}
 		if len(stack) == 0 {
 			return s.ending(LikelyFailure)
 		}

@@ -30,12 +30,14 @@ func (w *walker) getopts(s *state, call invocation) Status {
 		}
 		return Either
 	}
-	s.vars = s.vars.With("OPTARG", variable{})
+	s.vars = s.vars.With("OPTARG", variable{set: w.dialect == Zsh})
 	if 1+cursor.lettersRead >= len(current) || current[0] != '-' || current == "--" {
 		if current == "--" {
 			index++
 		}
-		w.assign(s, name, "?")
+		if w.dialect == Bash {
+			w.assign(s, name, "?")
+		}
 		w.assign(s, "OPTIND", strconv.Itoa(min(index, len(args)+1)))
 		return failure
 	}

@@ -26,7 +26,7 @@ func (w *walker) parameter(s *state, exp *syntax.ParamExp, q quoting) []piece {
 		w.cutShort = true
 	}
 	for _, modifier := range exp.Modifiers {
-		if v.list == "*" && q != unquoted {
+		if v.list == "" || v.list == "*" && q != unquoted {
 			v = scalarValue(joinWords(v.items, " "))
 		}
 		v = v.mapped(func(text string) string { return w.modified(s, text, modifier.Value) })
@@ -61,10 +61,14 @@ func (w *walker) parameter(s *state, exp *syntax.ParamExp, q quoting) []piece {
 		return []piece{q.result(joinWords(v.items, separator[:min(1, len(separator))]))}
 	}
 	w.step(len(v.items) / 8)
+	between := " "
+	if exp.Flags != nil {
+		between = word.Unknown // Where one word is wanted, zsh does not split at all.
+	}
 	var pieces []piece
 	for i, item := range v.items {
 		if i > 0 {
-			pieces = append(pieces, piece{" ", boundary})
+			pieces = append(pieces, piece{between, boundary})
 		}
 		pieces = append(pieces, q.result(item))
 	}

@@ -68,6 +68,9 @@ func (w *walker) values(s *state, args []*pwsh.Expr) []string {
 		}
 		value := w.evaluate(s, arg.Operands[0])
 		entries, isTable := partsOf(tableKind, value)
+		if !isObject(value) {
+			value = w.blur(value, word.Unknown) // A string would be passed letter by letter.
+		}
 		if !isTable {
 			values = append(values, spread(value)...)
 		}
@@ -183,13 +186,7 @@ func (w *walker) inScope(s *state, isDotted bool, args []string, run func(*state
 
 // forEachItem runs a script block once for each item, which it sees as $_.
 func (w *walker) forEachItem(s *state, items []string, block string) []*state {
-	key := pwsh.Key("_")
-	outer := w.variable(s, key)
-	states := w.loopOver(s, key, items, pwsh.Invoke(block))
-	for _, s := range states {
-		s.vars = s.vars.With(key, outer)
-	}
-	return states
+	return w.loopOver(s, pwsh.Key("_"), items, pwsh.Invoke(block))
 }
 
 // runBlocks follows the script blocks that are given to code with no model, which may run each any number of times.

@@ -202,10 +202,17 @@ func (w *walker) remember(s *state, name, value string) {
 	case word.Listed("script global", scope) && isLocal:
 		s.shadowed = s.shadowed.With(key, variable{text: value, set: true})
 		return
-	case !word.Listed("script global", scope) && !isLocal && w.calls.inFunction():
-		s.shadowed = s.shadowed.With(key, w.variable(s, key))
+	case !word.Listed("script global", scope):
+		w.localize(s, key)
 	}
 	w.assign(s, key, value)
+}
+
+// localize has a variable come back when the running function ends.
+func (w *walker) localize(s *state, key string) {
+	if _, isLocal := s.shadowed.Get(key); !isLocal && w.calls.inFunction() {
+		s.shadowed = s.shadowed.With(key, w.variable(s, key))
+	}
 }
 
 // assignObject follows an assignment. Each way that its right side can go keeps a value of its own.

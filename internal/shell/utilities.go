@@ -55,7 +55,8 @@ func (w *walker) echo(s *state, args []string) {
 	}
 	text := joinWords(args, " ")
 	if strings.Contains(flags, "e") || w.dialect == Zsh && !strings.Contains(flags, "E") {
-		text = interpretEscapes(text)
+		// Unlike printf, echo leaves the backslash before a quote.
+		text = interpretEscapes(strings.NewReplacer(`\\`, `\\`, `\'`, `\\'`, `\"`, `\\"`, `\?`, `\\?`).Replace(text))
 	}
 	if !strings.Contains(flags, "n") {
 		text += "\n"

@@ -13,7 +13,7 @@ import (
 
 // zshBuiltins are those that zsh has beyond bash's, and bashBuiltins those that it lacks.
 const (
-	zshBuiltins  = "chdir emulate nocorrect noglob print repeat setopt unfunction unsetopt"
+	zshBuiltins  = "chdir emulate foreach nocorrect noglob print repeat setopt unfunction unsetopt"
 	bashBuiltins = "mapfile readarray shopt"
 )
 
@@ -49,6 +49,9 @@ func (w *walker) zshBuiltin(s *state, call invocation) (states []*state, known b
 	case name == "emulate":
 		isOther := slices.ContainsFunc(args, func(arg string) bool { return word.Listed("sh ksh bash", arg) })
 		s.splitsWords, s.countsFromZero, s.keepsUnmatched = isOther, isOther, isOther
+	case name == "foreach":
+		w.model.Unreadable(w.source.text, "the parser does not know foreach")
+		s.mayHaveSourced = true
 	case name == "unfunction":
 		w.unset(s, "unset", append([]string{"-f"}, args...))
 	case name == "print":
@@ -126,9 +129,11 @@ func (w *walker) zshValue(s *state, exp *syntax.ParamExp) value {
 		return value{v.items(), "*"}
 	case exp.Index == nil:
 		return itemAt(v.items(), 0)
-	case isAll && !v.array && v.set:
-		return scalarValue(v.text)
-	case isAll || v.keyed || !v.set:
+	case exp.Short && s.countsFromZero:
+		return scalarValue(word.Unknown) // With ksharrays a subscript needs braces.
+	case isAll && !v.array:
+		return itemAt(v.items(), 0)
+	case isAll || v.keyed || !v.set && !v.array:
 		return w.indexed(s, v, exp)
 	}
 	if span, isSpan := exp.Index.(*syntax.BinaryArithm); !v.array || isSpan && span.Op == syntax.Comma {
@@ -218,10 +223,14 @@ func withShortModifiers(parts []syntax.WordPart) []syntax.WordPart {
 	for i := 0; i+1 < len(parts); i++ {
 		exp, isParameter := parts[i].(*syntax.ParamExp)
 		next, isText := parts[i+1].(*syntax.Lit)
-		if !isParameter || !isText || !exp.Short || !strings.HasPrefix(next.Value, ":") {
+		if !isParameter || !isText || !exp.Short || exp.Param == nil {
 			continue
 		}
 		changed, rest := *exp, next.Value
+		if strings.HasPrefix(rest, "[") || exp.Param.Value == "#" && syntax.ValidName(rest[:min(1, len(rest))]) {
+			// Only bash's parser has read this text, and it has taken $x[1] or $#x apart.
+			changed.Modifiers, rest = []*syntax.Lit{{Value: "?"}}, ""
+		}
 		for strings.HasPrefix(rest, ":") {
 			// f, g and w repeat the modifier that follows them.
 			after := strings.TrimLeft(rest[1:], "fgw")
@@ -234,8 +243,9 @@ func withShortModifiers(parts []syntax.WordPart) []syntax.WordPart {
 			}
 			changed.Modifiers, rest = append(slices.Clip(changed.Modifiers), &syntax.Lit{Value: rest[1:size]}), rest[size:]
 		}
-		parts = slices.Clone(parts)
-		parts[i], parts[i+1] = &changed, &syntax.Lit{Value: rest}
+		if rest != next.Value {
+			parts = slices.Concat(parts[:i], []syntax.WordPart{&changed, &syntax.Lit{Value: rest}}, parts[i+2:])
+		}
 	}
 	return parts
 }

@@ -101,9 +101,25 @@ func (sh realShell) compare(t *testing.T, script string, bits uint32, count *tal
 	}
 }
 
-var onceMissedInZsh = []string{}
+var onceMissedInZsh = []string{
+	`git push $unset:h "${=unset}"`,
+	`git push "${unset[@]}" a`,
+	`setopt ksharrays; x=a; git push "$x:r"`,
+	`x=b; git push $x[1] $#x; echo ${x^^}`,
+	`read -r x <<< ${(f)"$(print -l a b)"}; git push $x`,
+	`set -- -a; while getopts ab x; do git push "${OPTARG-none}"; done; git push $x`,
+	`read -A list <<< ''; git push "${list[@]}"`,
+	`for x in $unset[1,2]; do cd ../a; done; git push`,
+	`echo 'git push a\'\''b' >s.sh; . ./s.sh`,
+	`foreach r (a b) git push $r; end`,
+}
 
-var onceMissedInPowerShell = []string{}
+var onceMissedInPowerShell = []string{
+	`Pop-Location && cd ..\a; git push`,
+	`& { foreach ($x in 'a') { } }; git push "${x}:main"`,
+	`switch ('a') { default { } }; git push $_`,
+	`$list += 'ab'; git push @list`,
+}
 
 var onceMissed = []string{
 	`set -e; trap 'git push a' EXIT; ls missing; trap - EXIT`,
