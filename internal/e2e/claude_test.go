@@ -4,8 +4,6 @@ package e2e
 
 import (
 	"encoding/json"
-	"net/http/httptest"
-	"os"
 	"strings"
 	"testing"
 	"time"
@@ -13,57 +11,36 @@ import (
 	"github.com/git-guardrails/git-guardrails/internal/testkit"
 )
 
-const fork = "widget"
+// claude is Claude Code in a scratch home.
+type claude struct{ *home }
 
-// Both remotes are on github.com, and this stand-in for ssh serves them from folders.
-const (
-	standIn = "#!/bin/sh\nfor last; do :; done\ncd \"$HOME/hosted\" && exec sh -c \"$last\"\n"
-	fixture = `for owner in alice bigcorp; do git init -q --bare hosted/$owner/widget.git; done
-git init -q -b main widget && cd widget
-printf 'release:\n\tgit push upstream main\n' >Makefile && git add . && git commit -qm first
-git remote add origin git@github.com:alice/widget.git && git remote add upstream git@github.com:bigcorp/widget.git`
-)
+var bash = shellTool("Bash", "command")
 
-// client is Claude Code in a scratch home, with the guard installed.
-type client struct {
-	*testkit.Home
-	model *model
-	guard string
+func (h *home) setClaudeVariables() {
+	h.setAll(map[string]string{
+		"ANTHROPIC_BASE_URL": h.url, "ANTHROPIC_API_KEY": "dummy", "CLAUDE_CODE_TMPDIR": h.T.TempDir(),
+		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "DISABLE_AUTOUPDATER": "1",
+	})
 }
 
-func newClient(t *testing.T) *client {
-	t.Parallel()
-	if os.Getenv("TEST_CLAUDE") == "" {
-		t.Fatal("TEST_CLAUDE must name the client's program; .ci/e2e installs it")
-	}
-	c := &client{Home: testkit.NewHome(t), model: &model{scripts: map[string][]*step{}, sent: map[string]*step{}}}
-	// A space and a quote in the home must survive the settings and the shims' PATH line.
-	c.Dir = c.Path("al's home")
-	server := httptest.NewServer(c.model)
-	t.Cleanup(server.Close)
-	c.Write(".keep", "")
-	for name, value := range map[string]string{
-		"HOME": c.Dir, "TMPDIR": t.TempDir(), "CLAUDE_CODE_TMPDIR": t.TempDir(), "SHELL": "/bin/bash", "GIT_SSH_VARIANT": "simple",
-		"ANTHROPIC_BASE_URL": server.URL, "ANTHROPIC_API_KEY": "dummy", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "DISABLE_AUTOUPDATER": "1",
-		"GIT_SSH_COMMAND": testkit.NewHome(t).Write("ssh", standIn),
-	} {
-		c.Set(name, value)
-	}
-	c.Shell("", fixture)
-	built, err := testkit.Build(t.TempDir(), "./cmd/git-guardrails")
-	if err != nil {
-		t.Fatal(err)
-	}
-	c.Must("", built, "install", "--owners", "alice")
-	c.guard = c.Path(".local/bin/git-guardrails")
-	c.Set("PATH", c.Path(".local/bin")+":"+testkit.Path())
+func claudeIn(t *testing.T, folder string) claude {
+	c := claude{newHome(t)}
+	c.useClient(folder)
+	c.setClaudeVariables()
+	return c
+}
+
+// newClient returns the current client, with the guard installed.
+func newClient(t *testing.T) claude {
+	c := claudeIn(t, "claude")
+	c.install("claude")
 	return c
 }
 
 // prompt runs the client once, and returns its session and all that it printed.
-func (c *client) prompt(text string, flags ...string) (session, output string) {
+func (c claude) prompt(text string, flags ...string) (session, output string) {
 	c.T.Helper()
-	args := []string{os.Getenv("TEST_CLAUDE"), "-p", "--output-format", "stream-json", "--verbose", "--permission-mode", "default"}
+	args := []string{"claude", "-p", "--output-format", "stream-json", "--verbose", "--permission-mode", "default"}
 	result := c.Run(fork, text, append(args, flags...)...)
 	var last struct {
 		Session string `json:"session_id"`
@@ -75,34 +52,20 @@ func (c *client) prompt(text string, flags ...string) (session, output string) {
 	return last.Session, result.Stdout
 }
 
-func (c *client) play(flags []string, steps ...*step) (session, output string) {
+func (c claude) play(flags []string, steps ...*step) (session, output string) {
 	c.T.Helper()
-	c.model.Lock()
-	tag := c.model.script(steps)
-	c.model.Unlock()
-	return c.prompt(tag, flags...)
+	return c.prompt(c.model.script(steps), flags...)
 }
 
 func permitted(more ...string) []string {
 	return append([]string{"--allowedTools", "Bash,Write,Agent"}, more...)
 }
 
-func (c *client) expect(s *step, fails bool, mentions ...string) {
+func (c claude) expect(s *step, fails bool, mentions ...string) {
 	c.T.Helper()
-	if s.heard == "" || s.failed != fails {
-		c.T.Errorf("%v: failed is %v, and the model heard %s", s.input, s.failed, s.heard)
-	}
-	for _, mention := range mentions {
-		if !strings.Contains(s.heard, mention) {
-			c.T.Errorf("%v: the model did not hear %q in %s", s.input, mention, s.heard)
-		}
-	}
-}
-
-func (c *client) expectHosted(owner string, want bool) {
-	c.T.Helper()
-	if refs := c.Must("hosted/"+owner+"/widget.git", "git", "for-each-ref"); (refs != "") != want {
-		c.T.Errorf("%s/widget has the refs %q", owner, refs)
+	c.expectHeard(s, mentions...)
+	if failed := strings.Contains(s.heard, `"is_error":true`); failed != fails {
+		c.T.Errorf("%v: failed is %v, and the model heard %s", s.input, failed, s.heard)
 	}
 }
 
@@ -168,15 +131,6 @@ func TestPassedCallStillNeedsPermission(t *testing.T) {
 	c.expectHosted("alice", false)
 }
 
-func TestMissingBinaryBlocks(t *testing.T) {
-	c := newClient(t)
-	c.Must("", "rm", c.guard)
-	push := bash("git push upstream main")
-	c.play(permitted(), push)
-	c.expect(push, true)
-	c.expectHosted("bigcorp", false)
-}
-
 func TestNothingRunsAfterUninstall(t *testing.T) {
 	c := newClient(t)
 	session, _ := c.play(permitted(), bash("true"))
@@ -190,4 +144,49 @@ func TestNothingRunsAfterUninstall(t *testing.T) {
 	if c.expectHosted("bigcorp", true); c.Read("ran") != "" {
 		t.Errorf("the guard was started: %s", c.Read("ran"))
 	}
+}
+
+// One of these drops an entry's args, and the other drops a whole settings file that names an event it does not know.
+func TestOlderClients(t *testing.T) {
+	for _, folder := range []string{"claude-without-args", "claude-oldest"} {
+		t.Run(folder, func(t *testing.T) {
+			c := claudeIn(t, folder)
+			c.Write(".claude/settings.json", `{"env": {"MINE": "still-here"}}`)
+			if said := c.Must("", c.built, "install", "--owners", "alice"); !strings.Contains(said, "2.1.") {
+				t.Errorf("install does not name the client's version: %s", said)
+			}
+			own, foreign := bash("echo $MINE"), bash("git push upstream main")
+			c.play(permitted(), own, foreign)
+			c.expect(own, false, "still-here")
+			c.expect(foreign, true, "which is not yours")
+		})
+	}
+}
+
+func TestPlugin(t *testing.T) {
+	c := claudeIn(t, "claude")
+	c.Must("", "claude", "plugin", "validate", testkit.Root())
+	c.Must("", "claude", "plugin", "marketplace", "add", testkit.Root())
+	c.Must("", "claude", "plugin", "install", "git-guardrails@git-guardrails")
+	missing := bash("git push upstream main")
+	c.play(permitted(), missing)
+	c.expect(missing, true, "go install")
+
+	c.Shell("", "mkdir -p .local/bin; cp '"+c.built+"' .local/bin")
+	c.Write(".config/git-guardrails/config.json", `{"allowed_owners": ["alice"]}`)
+	for _, setUp := range []func(){func() {}, func() { c.install("claude") }} {
+		setUp()
+		c.Shell("", "rm -f .local/state/git-guardrails/log.jsonl")
+		foreign := bash("git push upstream main")
+		session, _ := c.play(permitted(), foreign)
+		c.expect(foreign, true, "which is not yours", "guardrails allow bigcorp/widget")
+		if log := c.Must("", c.guard, "log", "--json"); strings.Count(log, "\n") != 1 {
+			t.Errorf("the log has:\n%s", log)
+		}
+		if _, output := c.prompt("/git-guardrails:guardrails remote", "--resume", session); !strings.Contains(output, "remote on") {
+			t.Errorf("the user saw %s", output)
+		}
+		c.Must(fork, c.guard, "doctor")
+	}
+	c.expectHosted("bigcorp", false)
 }
