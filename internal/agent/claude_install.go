@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/git-guardrails/git-guardrails/internal/environ"
 	"github.com/git-guardrails/git-guardrails/internal/jsondoc"
@@ -33,7 +34,8 @@ var (
 
 func findClaudeVersion(ctx context.Context, env environ.Env) claudeVersion {
 	var v claudeVersion
-	text, _ := probe.Run(ctx, env, "claude", "--version")
+	// The old clients, which matter here, are the slow ones.
+	text, _ := probe.RunWithin(ctx, time.Minute, env, "claude", "--version")
 	if _, err := fmt.Sscanf(text, "%d.%d.%d", &v[0], &v[1], &v[2]); err != nil {
 		return claudeVersion{}
 	}

@@ -125,7 +125,7 @@ func (c client) play(h *home, steps []*step, starter ...string) testkit.Result {
 
 func TestEveryClientIsGuarded(t *testing.T) {
 	eachClient(t, func(h *home, c client) {
-		h.Write(".config/git-guardrails/policy.json", `{"bash_confirm": [{"program": "touch", "reason": "needs a yes"}]}`)
+		h.Write(".config/git-guardrails/policy.json", `{"bash_confirm": [{"pattern": "touch", "reason": "needs a yes"}]}`)
 		entry := h.Read(c.entry)
 		owned, foreign, made := c.shell("git push origin main"), c.shell("git push upstream main"), c.shell("make release")
 		byPath := c.shell("echo 'all:;@" + testkit.Tool(h.T, "git") + " push upstream main' | make -f -")
@@ -151,8 +151,8 @@ func TestEveryClientIsGuarded(t *testing.T) {
 		if count := strings.Count(first.heard+second.heard, "Consider a feature branch"); count != 1 {
 			h.T.Errorf("the branch warning came %d times: %.1500s", count, first.heard)
 		}
-		if stats := h.Must("", h.guard, "log", "--json"); strings.Count(stats, `"git push upstream main"`) != 2 {
-			h.T.Errorf("the hook's refusal and make's are not each logged once:\n%s", stats)
+		if log := h.Must("", h.guard, "log", "--json"); strings.Count(log, `"ownership"`) != 3 {
+			h.T.Errorf("the three foreign pushes are not each logged once:\n%s", log)
 		}
 	})
 }

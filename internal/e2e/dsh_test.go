@@ -52,7 +52,11 @@ func TestButtonInDshStopsTheNextPush(t *testing.T) {
 		"NODE_PATH": filepath.Join(os.Getenv("TEST_CLIENTS"), "dsh", "node_modules"), "CHROMIUM": testkit.Tool(t, "chromium"),
 		"SCREENSHOT": cmp.Or(os.Getenv("TEST_SCREENSHOT"), h.Path("page.png")),
 	})
-	prompts := []string{h.model.script([]*step{before}), h.model.script([]*step{locked}), h.model.script([]*step{released})}
+	prompts := []string{
+		"Fetch from my fork. " + h.model.script([]*step{before}),
+		"Push main to my fork. " + h.model.script([]*step{locked}),
+		"Try again. " + h.model.script([]*step{released}),
+	}
 	h.Must(fork, append([]string{"node", testkit.Root("internal", "e2e", "click.cjs"), h.serveDsh(), h.Path(fork)}, prompts...)...)
 
 	if h.expectHeard(before); strings.Contains(before.heard, "git-guardrails") {

@@ -20,7 +20,7 @@ import (
 )
 
 // deadline bounds a verdict, with a classifier's time on top. The agent's own time-out would let the call through.
-const deadline = 8 * time.Second
+const deadline = 12 * time.Second
 
 // Hook is one way of wiring the guard.
 type Hook struct {
@@ -40,6 +40,7 @@ type Hook struct {
 func (h Hook) Run(ctx context.Context, input io.Reader) (agent.Output, bool) {
 	event, hadInput := agent.Read(input, h.Agent, h.Env, h.Dir)
 	if !hadInput || h.Plugin && len(agent.HooksFor(h.Env, cmp.Or(event.Project, event.Dir))) > 0 {
+		event.Kind = agent.Ignored // An empty reply to a typed command would hide the other entry's.
 		return event.Encode(agent.Answer{}), hadInput
 	}
 	return event.Encode(h.Answer(ctx, event)), true

@@ -23,7 +23,9 @@ const ShimMarker = "git-guardrails-shims.json"
 
 const (
 	maxOutput = 16 << 20
-	maxTime   = 2 * time.Second // for one question; a hook's deadline allows for two that hang
+	// maxTime bounds one question. On macOS the first git after a restart takes seconds to start. A hook's deadline
+	// allows for two that hang.
+	maxTime = 5 * time.Second
 )
 
 // Find returns the first program of that name on the PATH that is not one of our shims.
@@ -108,11 +110,16 @@ func ConfigVariables(lookup func(string) (string, bool)) []string {
 
 // Run returns what a program prints. An error holds the first line of its complaint.
 func Run(ctx context.Context, env environ.Env, name string, args ...string) (string, error) {
+	return RunWithin(ctx, maxTime, env, name, args...)
+}
+
+// RunWithin is Run for a program that may be slow, where no hook is waiting.
+func RunWithin(ctx context.Context, limit time.Duration, env environ.Env, name string, args ...string) (string, error) {
 	path, err := Find(name, env)
 	if err != nil {
 		return "", err
 	}
-	ctx, cancel := context.WithTimeout(ctx, maxTime)
+	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	var stdout, stderr boundedBuffer
 	run := func(program string, args ...string) error {

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -77,7 +78,9 @@ func (w *walker) searchCDPATH(s *state, target string) string {
 // physical resolves name as the kernel does, following each symbolic link before the ".." after it.
 func physical(dir, name string) string {
 	joined := name
-	if !filepath.IsAbs(name) {
+	if runtime.GOOS == "windows" {
+		joined = word.Path(dir, name) // There .. is resolved first.
+	} else if !filepath.IsAbs(name) {
 		joined = dir + string(filepath.Separator) + name
 	}
 	if resolved, err := filepath.EvalSymlinks(joined); err == nil {

@@ -45,21 +45,22 @@ func (w *walker) parse(text string) *source {
 }
 
 func (d Dialect) parse(text string) *source {
-	if d == PowerShell {
+	switch d {
+	case PowerShell:
 		return parsePowerShell(text)
-	}
-	// A shell can be mistaken for the other, and each parser lacks a little of its own language.
-	first, second := syntax.LangBash, syntax.LangZsh
-	if d == Zsh {
-		first, second = second, first
-	}
-	src := parseAs(first, asBashReads(text))
-	if src.err != nil {
-		if other := parseAs(second, src.text); other.err == nil {
-			return other
+	case Zsh:
+		return parseAs(syntax.LangZsh, asBashReads(text))
+	default:
+		src := parseAs(syntax.LangBash, asBashReads(text))
+		if src.err == nil {
+			return src
 		}
+		// The shell may be zsh after all, since no payload says which it is.
+		if zsh := parseAs(syntax.LangZsh, src.text); zsh.err == nil {
+			return zsh
+		}
+		return src
 	}
-	return src
 }
 
 func parsePowerShell(text string) *source {

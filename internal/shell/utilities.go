@@ -2,6 +2,7 @@ package shell
 
 import (
 	"path"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -22,9 +23,9 @@ func (w *walker) utility(s *state, name string, call invocation) (known bool) {
 		status = Either
 	case "pwd":
 		if len(args) > 0 && args[0] == "-P" {
-			w.print(s, physical(s.dir, ".")+"\n")
+			w.print(s, filepath.ToSlash(physical(s.dir, "."))+"\n")
 		} else {
-			w.print(s, s.dir+"\n")
+			w.print(s, filepath.ToSlash(s.dir)+"\n")
 		}
 	case "dirname", "basename", "realpath", "readlink":
 		w.print(s, pathUtility(s, name, args)+"\n")
@@ -138,7 +139,7 @@ func (w *walker) cat(s *state, args []string) {
 
 func pathUtility(s *state, name string, args []string) string {
 	parsed := argv.Spec{}.Parse(args)
-	operand := parsed.Operand(0)
+	operand := filepath.ToSlash(parsed.Operand(0))
 	trimmed := strings.TrimRight(operand, "/")
 	switch {
 	case !word.Known(operand) || trimmed == "":

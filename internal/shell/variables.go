@@ -1,6 +1,9 @@
 package shell
 
 import (
+	"cmp"
+	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -72,7 +75,11 @@ func (w *walker) variable(s *state, name string) variable {
 	}
 	switch name {
 	case "PWD":
-		return variable{text: s.dir, set: true, exported: true}
+		return variable{text: filepath.ToSlash(s.dir), set: true, exported: true}
+	case "HOME":
+		if home := w.windowsHome(); home != "" && !s.emptyEnv {
+			return variable{text: filepath.ToSlash(home), set: true, exported: true}
+		}
 	case "OLDPWD":
 		return variable{text: s.oldDir, set: s.oldDir != ""}
 	case "BASH_SOURCE":
@@ -86,6 +93,16 @@ func (w *walker) variable(s *state, name string) variable {
 		return variable{text: text, set: true, exported: true}
 	}
 	return variable{}
+}
+
+// windowsHome returns the HOME that Git Bash would make up, or "" on another system.
+func (w *walker) windowsHome() string {
+	if runtime.GOOS != "windows" {
+		return ""
+	}
+	home, _ := w.LookupEnv("HOME")
+	profile, _ := w.LookupEnv("USERPROFILE")
+	return cmp.Or(home, profile)
 }
 
 // expandable is a variable as an expansion sees it: one that nothing is known to have set may be set all the same.

@@ -90,14 +90,24 @@ func (w *walker) stmt(stmt *syntax.Stmt, states []*state) []*state {
 	for _, s := range likeliest(live) {
 		w.step(1)
 		if stmt.Background || stmt.Coprocess || stmt.Disown {
-			for _, done := range w.subshell(s, func(inner *state) []*state { return w.foreground(stmt, inner) }) {
-				after = append(after, done.withStatus(LikelySuccess))
-			}
+			after = append(after, w.background(stmt, s)...)
 		} else {
 			after = append(after, w.foreground(stmt, s)...)
 		}
 	}
 	return w.merged(after)
+}
+
+func (w *walker) background(stmt *syntax.Stmt, s *state) []*state {
+	states := w.subshell(s, func(inner *state) []*state { return w.foreground(stmt, inner) })
+	if list, isList := stmt.Cmd.(*syntax.BinaryCmd); isList && w.dialect == Zsh && !isPipe(list) {
+		// Of `a && b &`, zsh runs a in the current shell.
+		states = append(states, w.stmt(list.X, []*state{s})...)
+	}
+	for _, s := range states {
+		s.status = LikelySuccess
+	}
+	return states
 }
 
 func (w *walker) foreground(stmt *syntax.Stmt, s *state) []*state {

@@ -133,12 +133,13 @@ func (w *walker) zshValue(s *state, exp *syntax.ParamExp) value {
 		return scalarValue(word.Unknown) // With ksharrays a subscript needs braces.
 	case isAll && !v.array:
 		return itemAt(v.items(), 0)
-	case isAll || v.keyed || !v.set && !v.array:
+	case isAll || v.keyed:
 		return w.indexed(s, v, exp)
 	}
-	if span, isSpan := exp.Index.(*syntax.BinaryArithm); !v.array || isSpan && span.Op == syntax.Comma {
+	span, isSpan := exp.Index.(*syntax.BinaryArithm)
+	if v.set && !v.array || isSpan && span.Op == syntax.Comma {
 		w.forget(v.text)
-		return value{[]string{word.Blurred + word.Several}, "*"}
+		return value{[]string{word.Blurred + word.Several}, "@"}
 	}
 	return w.indexed(s, v, exp)
 }
@@ -223,14 +224,10 @@ func withShortModifiers(parts []syntax.WordPart) []syntax.WordPart {
 	for i := 0; i+1 < len(parts); i++ {
 		exp, isParameter := parts[i].(*syntax.ParamExp)
 		next, isText := parts[i+1].(*syntax.Lit)
-		if !isParameter || !isText || !exp.Short || exp.Param == nil {
+		if !isParameter || !isText || !exp.Short {
 			continue
 		}
 		changed, rest := *exp, next.Value
-		if strings.HasPrefix(rest, "[") || exp.Param.Value == "#" && syntax.ValidName(rest[:min(1, len(rest))]) {
-			// Only bash's parser has read this text, and it has taken $x[1] or $#x apart.
-			changed.Modifiers, rest = []*syntax.Lit{{Value: "?"}}, ""
-		}
 		for strings.HasPrefix(rest, ":") {
 			// f, g and w repeat the modifier that follows them.
 			after := strings.TrimLeft(rest[1:], "fgw")

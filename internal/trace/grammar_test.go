@@ -66,6 +66,12 @@ var bashGrammar = grammar{
 // zshGrammar is bash's, as agents write it for zsh too, with what only zsh has.
 func zshGrammar() grammar {
 	extended := maps.Clone(bashGrammar)
+	// zsh cannot parse these, and a script that is held as unreadable shows nothing.
+	for _, symbol := range []string{"value", "compound"} {
+		extended[symbol] = slices.DeleteFunc(slices.Clone(extended[symbol]), func(production string) bool {
+			return strings.Contains(production, "^^") || strings.Contains(production, ";;&")
+		})
+	}
 	for symbol, more := range (grammar{
 		"setup":   {"setopt shwordsplit", "setopt NULL_GLOB", "unsetopt nomatch", "setopt ksh_arrays", "x='a b'; arr=(a b c)", "y=a/c.d"},
 		"wrapper": {"noglob", "nocorrect", "repeat 2"},

@@ -111,6 +111,9 @@ var onceMissedInZsh = []string{
 	`read -A list <<< ''; git push "${list[@]}"`,
 	`for x in $unset[1,2]; do cd ../a; done; git push`,
 	`echo 'git push a\'\''b' >s.sh; . ./s.sh`,
+	`cd ${PWD:h}/a; git push; echo ${x^^}`,
+	"cd ../a && true &\nwait; git push",
+	`list=($unset[1,2] a); git push $#list`,
 	`foreach r (a b) git push $r; end`,
 }
 

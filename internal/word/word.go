@@ -5,10 +5,12 @@
 package word
 
 import (
+	"os"
 	"path/filepath"
 	"runtime"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 const (
@@ -75,6 +77,9 @@ func Display(s string) string {
 
 // Path resolves name against dir, lexically. An unknown part cannot be cancelled by "..".
 func Path(dir, name string) string {
+	if runtime.GOOS == "windows" {
+		name = windowsPath(name)
+	}
 	if !IsAbs(name) && !Opaque(name) {
 		name = dir + string(filepath.Separator) + name
 	}
@@ -83,6 +88,20 @@ func Path(dir, name string) string {
 		return Unknown
 	}
 	return clean
+}
+
+// windowsPath reads Git Bash's /c/work as C:/work, and its /tmp as the user's temporary folder. One drive has one letter.
+func windowsPath(name string) string {
+	first, rest, _ := strings.Cut(strings.TrimPrefix(name, "/"), "/")
+	switch {
+	case len(name) > 1 && name[1] == ':':
+		return strings.ToUpper(name[:1]) + name[1:]
+	case strings.HasPrefix(name, "/") && len(first) == 1 && unicode.IsLetter(rune(first[0])):
+		return strings.ToUpper(first) + ":/" + rest
+	case strings.HasPrefix(name, "/") && first == "tmp":
+		return os.TempDir() + "/" + rest
+	}
+	return name
 }
 
 // IsAbs reports whether a path starts at the top, which on Windows may be without a drive.
