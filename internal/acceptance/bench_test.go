@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/git-guardrails/git-guardrails/internal/config"
-	"github.com/git-guardrails/git-guardrails/internal/jsondoc"
 	"github.com/git-guardrails/git-guardrails/internal/policy"
 	"github.com/git-guardrails/git-guardrails/internal/shim"
 	"github.com/git-guardrails/git-guardrails/internal/state"
@@ -87,6 +86,8 @@ func BenchmarkHook(b *testing.B) {
 	empty, meter := build(b, "./testdata/empty"), build(b, "./testdata/peak")
 	for _, variant := range []string{"installed", "starter-policy", "peer"} {
 		w, hook := newWorld(b), []string{binary, "hook"}
+		w.Env = w.Env.WithoutPrefix(config.Prefix)
+		w.Must("", binary, "install", "--owners", "alice,acme", "--repos", "partner/shared")
 		w.start("s1", "startup")
 		switch variant {
 		case "starter-policy":
@@ -156,6 +157,17 @@ func BenchmarkLimits(b *testing.B) {
 func BenchmarkGrowth(b *testing.B) {
 	w := newWorld(b)
 	for name, script := range map[string]func(n int) string{
+		"powershell": func(n int) string {
+			return numbered(n, "$a%[1]d = @{ n = \"$HOME/%[1]d\" }; if ($a%[1]d.n) { Write-Host (1 + 2) }\n") + "git push"
+		},
+		"branches": func(n int) string {
+			w.Write(fmt.Sprint("branches", n), numbered(n, "[branch \"b%d\"]\n\tremote = origin\n\tmerge = refs/heads/main\n"))
+			return fmt.Sprint("git -c include.path=~/branches", n, " push")
+		},
+		"remotes": func(n int) string {
+			w.Write(fmt.Sprint("remotes", n), numbered(n/10, "[remote \"r%[1]d\"]\n\turl = https://github.com/alice/r%[1]d\n"))
+			return fmt.Sprint("git -c include.path=~/remotes", n, " push")
+		},
 		"chain": func(n int) string { return numbered(n, "git add file%d && ") + "git push" },
 		"heredoc": func(n int) string {
 			return "cat >a <<E\n" + strings.Repeat("some text for a file\n", 100*n) + "E\ngit push"
@@ -166,7 +178,11 @@ func BenchmarkGrowth(b *testing.B) {
 			var times [2][]time.Duration
 			for b.Loop() {
 				for i, n := range []int{300, 3000} {
-					times[i] = append(times[i], w.process(app, string(jsondoc.Encode(w.event(app, script(n)))), 0, binary, "hook").time())
+					event := w.event(app, script(n))
+					if name == "powershell" {
+						event.Tool = "PowerShell"
+					}
+					times[i] = append(times[i], w.process(app, event.String(), 0, binary, "hook").time())
 				}
 			}
 			b.ReportMetric(median(times[1])/median(times[0]), "x-tenth")

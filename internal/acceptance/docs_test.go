@@ -14,7 +14,7 @@ import (
 	"github.com/git-guardrails/git-guardrails/internal/testkit"
 )
 
-func page(t *testing.T, name string) string {
+func page(t testing.TB, name string) string {
 	text, err := os.ReadFile(testkit.Root(name))
 	if err != nil {
 		t.Fatal(err)

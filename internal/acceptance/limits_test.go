@@ -90,3 +90,28 @@ func TestLargeScriptOnDiskIsNoReasonToRefuse(t *testing.T) {
 	w.expect(w.bash(engine, "./configure && . ./nested.sh && sh again.sh && make"), "allow")
 	w.expect(w.bash(engine, "./configure && git push"), "deny", "bigcorp/engine")
 }
+
+func TestLargePowerShellCalls(t *testing.T) {
+	for name, command := range map[string]string{
+		"nesting":          strings.Repeat("$(", 1_000_000) + "git push",
+		"words":            "git push " + strings.Repeat("a ", 1_000_000),
+		"doubled string":   "$x = 'ab'; " + strings.Repeat("$x += $x; ", 60) + "git push",
+		"doubled list":     "$x = 1, 2; " + strings.Repeat("$x = $x, $x; ", 60) + "git push",
+		"recursion":        "function f { f; f; git push }; f",
+		"recursive block":  "$b = { & $b; & $b; git push }; & $b",
+		"recursive text":   "$x = 'iex $x; git push'; iex $x",
+		"deep loops":       strings.Repeat("1..9 | % { ", 40) + "git push" + strings.Repeat(" }", 40),
+		"branches":         numbered(60, "if (a) { $v%[1]d = 1 } else { $v%[1]d = 2 }; ") + "git push",
+		"long sum":         strings.Repeat("1 + ", 50_000) + "1; git push",
+		"nested catches":   strings.Repeat("try { a; ", 100) + "git push" + strings.Repeat(" } catch { b } finally { c }", 100),
+		"long here-string": "@'\n" + strings.Repeat("git push\n", 500_000) + "'@ > notes.md; git push",
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			got := w.send(toolEvent("PowerShell", w.Path(engine), map[string]string{"command": command}))
+			if w.expect(got, "deny"); strings.Contains(got.text, "crashed") || strings.Contains(got.text, "did not finish") {
+				t.Error(got.text)
+			}
+		})
+	}
+}

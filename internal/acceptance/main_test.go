@@ -16,13 +16,15 @@ import (
 
 	"github.com/git-guardrails/git-guardrails/internal/config"
 	"github.com/git-guardrails/git-guardrails/internal/testkit"
+	"github.com/git-guardrails/git-guardrails/internal/word"
 )
 
 var binary, worldTemplate string
 
 func TestMain(m *testing.M) {
 	dir, err := os.MkdirTemp("", "acceptance")
-	if err == nil {
+	// Another build can be tried, to see that a test fails without its fix.
+	if binary = os.Getenv("TEST_PROGRAM"); err == nil && binary == "" {
 		binary, err = testkit.Build(dir, "./cmd/git-guardrails")
 	}
 	if worldTemplate = filepath.Join(dir, "world"); err == nil {
@@ -123,4 +125,27 @@ func (w world) expect(got reply, verdict string, mentions ...string) {
 			w.T.Errorf("the answer does not mention %q: %s", mention, got.text)
 		}
 	}
+}
+
+// expectSays runs one of the program's commands, and looks at all that it prints.
+func (w world) expectSays(dir, words string, status int, mentions ...string) string {
+	w.T.Helper()
+	got := w.Run(dir, "", append([]string{binary}, word.Split(words)...)...)
+	said := got.Stdout + got.Stderr
+	if got.Status != status {
+		w.T.Errorf("%s: status %d, want %d: %s", words, got.Status, status, said)
+	}
+	for _, mention := range mentions {
+		if !strings.Contains(said, mention) {
+			w.T.Errorf("%s does not mention %q: %s", words, mention, said)
+		}
+	}
+	return said
+}
+
+// newUser returns a world in which nothing has been set.
+func newUser(t testing.TB) world {
+	w := newWorld(t)
+	w.Env = w.Env.WithoutPrefix(config.Prefix)
+	return w
 }

@@ -113,3 +113,40 @@ func TestShimsLetAnAskedCallThroughUntilItEnds(t *testing.T) {
 	}
 	w.expectRan(w.inSession(fork, merge), false, "approval")
 }
+
+// handOver is a version manager's wrapper: it runs the next git on the PATH that is not itself.
+const handOver = `#!/bin/bash
+for next in $(type -ap git); do [ "$next" = "$0" ] || exec "$next" "$@"; done
+`
+
+func TestShimsGetPastAWrapperThatHandsBack(t *testing.T) {
+	w := shimWorld(t)
+	w.Write("manager/git", handOver)
+	w.Write("bin/git", strings.Replace(echoer, "printf 'ran';", `[ "$1" = hook ] && exec git push; printf 'ran';`, 1))
+	const wrapped = `PATH=${PATH%%:*}:~/manager:${PATH#*:}; timeout 20 `
+	w.expectRan(w.inSession(engine, wrapped+"git status"), true, "")
+	w.expectRan(w.inSession(engine, wrapped+"git hook"), false, "bigcorp/engine")
+}
+
+func TestShimsAreGitInOddPlaces(t *testing.T) {
+	for name, script := range map[string]string{
+		"a child with no PATH":  `env -i "$(command -v git)" status`,
+		"a relative PATH entry": `mv ~/bin tools; PATH=${PATH%%:*}:tools:${PATH#*:} git status`,
+		"a wrapper with no #!":  `echo 'echo ran; exit 7' >~/bin/git; git status`,
+		"an ignored signal":     `printf '#!/bin/sh\nkill -HUP $$; kill -PIPE $$; echo ran; exit 7' >~/bin/git; trap '' HUP PIPE; git status`,
+		"Go's own variables":    `GOMEMLIMIT=2G git status`,
+		"the guard is removed":  `git-guardrails install >/dev/null; git --version >/dev/null; git-guardrails uninstall >/dev/null; git push upstream`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := shimWorld(t)
+			w.expectRan(w.inSession("work/widget", script), true, "")
+		})
+	}
+}
+
+func TestShimDoesNotSayThatNothingRan(t *testing.T) {
+	w := shimWorld(t)
+	if got := w.inSession(engine, "git push"); strings.Contains(got.Stderr, "Nothing was run") || !strings.Contains(got.Stderr, "still stands") {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -58,7 +58,7 @@ func (u *User) entriesFor(target string) (forge.Entries, error) {
 	var repos []forge.Repo
 	isURL := strings.Contains(target, "://") || strings.Contains(target, "@") && strings.Contains(target, ":")
 	if isURL {
-		repos = append(repos, g.Locate(target).Repo)
+		repos = append(repos, g.Locate(target).Repo.WithoutPage())
 	}
 	for _, remote := range g.Remotes(u.Dir) {
 		if remote.Name != target {

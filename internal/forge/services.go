@@ -13,16 +13,18 @@ type service struct {
 	aliases string // its other names; one may have a * for any text
 	domains string // where a URL counts as reaching it, for the remote switch; subdomains too
 	kinds   string // words that may precede the owner, and tell its repositories apart
+	// flat says that a repository is OWNER/NAME, and that anything after those is a page of it.
+	flat bool
 	// layout turns a URL into a host and a path that starts with the owner. Without one, the path already does.
 	layout func(host string, at Address, parts []string) (string, []string)
 }
 
 var services = []service{
-	{host: GitHub, aliases: "www.github.com ssh.github.com", domains: "github.com githubusercontent.com ghe.com"},
+	{host: GitHub, aliases: "www.github.com ssh.github.com", domains: "github.com githubusercontent.com ghe.com", flat: true},
 	{host: GitLab, aliases: "www.gitlab.com altssh.gitlab.com", domains: GitLab, layout: gitLabLayout},
-	{host: "bitbucket.org", aliases: "www.bitbucket.org altssh.bitbucket.org", domains: "bitbucket.org"},
-	{host: "codeberg.org", domains: "codeberg.org"},
-	{host: "gitea.com", domains: "gitea.com"},
+	{host: "bitbucket.org", aliases: "www.bitbucket.org altssh.bitbucket.org", domains: "bitbucket.org", flat: true},
+	{host: "codeberg.org", domains: "codeberg.org", flat: true},
+	{host: "gitea.com", domains: "gitea.com", flat: true},
 	{host: "gitee.com", domains: "gitee.com"},
 	{host: "gitcode.com", domains: "gitcode.com"},
 	{host: "git.launchpad.net", domains: "launchpad.net"},
@@ -46,6 +48,15 @@ func serviceAt(host string) service {
 		}
 	}
 	return service{}
+}
+
+// WithoutPage returns the repository that a browser's address belongs to, such as that of a pull request.
+func (r Repo) WithoutPage() Repo {
+	r.Name, _, _ = strings.Cut(r.Name, "/-/") // GitLab's pages start so, on any host.
+	if serviceAt(r.Host).flat {
+		r.Name, _, _ = strings.Cut(r.Name, "/")
+	}
+	return r
 }
 
 func (s service) listed() bool { return s.host != "" || s.aliases != "" }

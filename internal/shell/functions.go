@@ -43,6 +43,15 @@ func (fn function) includes(other function) bool {
 	return fn.body == other.body && fn.alias == other.alias || fn.other != nil && fn.other.includes(other)
 }
 
+// mayHaveFunctions lets each name stand for its function in another table too.
+func (s *state) mayHaveFunctions(others table.Table[function]) {
+	for _, name := range s.functions.Differences(others) {
+		mine, _ := s.functions.Get(name)
+		theirs, _ := others.Get(name)
+		s.functions = s.functions.With(name, mine.or(theirs))
+	}
+}
+
 // activation is a function that is running, with the state that it was called in. A sourced file has no body.
 type activation struct {
 	name   string // which zsh gives as $0

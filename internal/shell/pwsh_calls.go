@@ -28,7 +28,7 @@ func (w *walker) pwshCall(node *pwsh.Call, s *state) []*state {
 	if fn, _ := s.functions.Get(name); fn.defined() {
 		call.args = append(call.args, w.values(s, node.Args[1:])...)
 		w.see(s, call)
-		return w.callFunction(s, fn, call)
+		return undecided(w.callFunction(s, fn, call))
 	}
 	if row := findCmdlet(name); row != nil {
 		call.args = append(call.args, w.values(s, node.Args[1:])...)
@@ -166,7 +166,7 @@ func (w *walker) runScript(s *state, path string, isDotted bool, call invocation
 
 // inScope runs code with arguments of its own, and unless it is dotted with variables of its own too.
 func (w *walker) inScope(s *state, isDotted bool, args []string, run func(*state) []*state) []*state {
-	params, shadowed, calls := s.params, s.shadowed, w.calls
+	params, shadowed, functions, calls := s.params, s.shadowed, s.functions, w.calls
 	w.calls = &activation{caller: calls}
 	if !isDotted {
 		w.calls.body = &syntax.Stmt{}
@@ -178,8 +178,17 @@ func (w *walker) inScope(s *state, isDotted bool, args []string, run func(*state
 	for _, s := range states {
 		if !isDotted {
 			s.closeScope(shadowed)
+			s.mayHaveFunctions(functions) // Those that it has defined stay only if they are global.
 		}
 		s.returnWith(params)
+	}
+	return undecided(states)
+}
+
+// undecided ends a function or a block, which may succeed although its last command has failed.
+func undecided(states []*state) []*state {
+	for _, s := range states {
+		s.status = Either
 	}
 	return states
 }

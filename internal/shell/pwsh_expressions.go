@@ -159,7 +159,7 @@ func (w *walker) recall(s *state, name string) string {
 	case "$false":
 		return boolean(LikelyFailure)
 	case "$?":
-		return boolean(s.status)
+		return boolean(s.lastCall)
 	case "$home":
 		return w.scalar(s, "HOME")
 	case "$pwd":

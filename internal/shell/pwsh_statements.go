@@ -14,13 +14,14 @@ import (
 func (w *walker) pwshCommand(cmd syntax.Command, s *state) []*state {
 	switch cmd := cmd.(type) {
 	case *pwsh.Emit:
-		return w.emitValue(cmd.Value, s)
+		return noted(w.emitValue(cmd.Value, s))
 	case *pwsh.Test:
-		return s.ending(truth(w.evaluate(s, cmd.Value)))
+		status := truth(w.evaluate(s, cmd.Value))
+		s.status, s.lastCall = status, Either
 	case *pwsh.Call:
-		return w.pwshCall(cmd, s)
+		return noted(w.pwshCall(cmd, s))
 	case *pwsh.Pipeline:
-		return w.objectPipe(cmd, s)
+		return noted(w.objectPipe(cmd, s))
 	case *pwsh.Try:
 		return w.try(cmd, s)
 	case *pwsh.Throw:
@@ -29,6 +30,14 @@ func (w *walker) pwshCommand(cmd syntax.Command, s *state) []*state {
 		w.nameArguments(cmd.List, s)
 	}
 	return []*state{s}
+}
+
+// noted keeps each state's status for $?.
+func noted(states []*state) []*state {
+	for _, s := range states {
+		s.lastCall = s.status
+	}
+	return states
 }
 
 func (w *walker) emitValue(e *pwsh.Expr, s *state) []*state {
@@ -40,8 +49,8 @@ func (w *walker) emitValue(e *pwsh.Expr, s *state) []*state {
 	if !isStep {
 		w.emit(s, value)
 	}
-	if e.Op == pwsh.Output {
-		return []*state{s} // It ends as its command did.
+	if len(e.Body) > 0 {
+		return s.ending(Either)
 	}
 	return s.ending(LikelySuccess)
 }

@@ -37,6 +37,7 @@ type state struct {
 	output      string // collected only while it is captured
 	world       World
 	status      Status
+	lastCall    Status // PowerShell's $?, which a condition does not set
 	flow        flow
 	loops       int // how many loops a break or continue still has to leave
 
@@ -166,6 +167,9 @@ func (w *walker) absorb(s, o *state) {
 			s.status = Either
 		}
 	}
+	if s.lastCall != o.lastCall {
+		s.lastCall = Either
+	}
 	s.mayHaveCreated = s.mayHaveCreated || o.mayHaveCreated
 	s.mayHaveSourced = s.mayHaveSourced || o.mayHaveSourced
 	if s.sameData(o) {
@@ -213,11 +217,7 @@ func (w *walker) absorbTables(s, o *state) {
 		mine.text = w.blur(mine.text, theirs.text)
 		s.files = s.files.With(path, mine)
 	}
-	for _, name := range s.functions.Differences(o.functions) {
-		mine, _ := s.functions.Get(name)
-		theirs, _ := o.functions.Get(name)
-		s.functions = s.functions.With(name, mine.or(theirs))
-	}
+	s.mayHaveFunctions(o.functions)
 	for _, signal := range s.traps.Differences(o.traps) {
 		mine, _ := s.traps.Get(signal)
 		if theirs, _ := o.traps.Get(signal); !strings.Contains(mine, theirs) {

@@ -41,14 +41,21 @@ func Path() string {
 	return strings.Join(slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), probe.HoldsShims), string(os.PathListSeparator))
 }
 
-// Tool returns a real program. Without it the test is skipped, or fails if TEST_REQUIRE_TOOLS is set.
+// Lacks skips a test for want of something, or fails it if TEST_REQUIRE_TOOLS is set.
+func Lacks(t testing.TB, what string) {
+	t.Helper()
+	if os.Getenv("TEST_REQUIRE_TOOLS") != "" {
+		t.Fatal("this needs ", what)
+	}
+	t.Skip("this needs ", what)
+}
+
+// Tool returns a real program, which the test cannot do without.
 func Tool(t testing.TB, name string) string {
 	t.Helper()
 	path, err := probe.Find(name, environ.Env{"PATH=" + Path()})
-	if err != nil && os.Getenv("TEST_REQUIRE_TOOLS") != "" {
-		t.Fatal(err)
-	} else if err != nil {
-		t.Skip(err)
+	if err != nil {
+		Lacks(t, name)
 	}
 	return path
 }

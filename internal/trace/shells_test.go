@@ -121,6 +121,9 @@ var onceMissedInPowerShell = []string{
 	`Pop-Location && cd ..\a; git push`,
 	`& { foreach ($x in 'a') { } }; git push "${x}:main"`,
 	`switch ('a') { default { } }; git push $_`,
+	`if ('a' -eq 'b') { } elseif ($?) { git push }`,
+	`& { Set-Location missing } && git push`,
+	`& { function f { cd .. } }; f; git push`,
 	`$list += 'ab'; git push @list`,
 }
 
