@@ -24,3 +24,6 @@ jobs:
           args: release --clean
         env:
           GITHUB_TOKEN: ${{ secrets.GITHUB_TOKEN }}
+      - run: gh release upload "$GITHUB_REF_NAME" dist/homebrew/Casks/git-guardrails.rb dist/scoop/git-guardrails.json
+        env:
+          GH_TOKEN: ${{ secrets.GITHUB_TOKEN }}

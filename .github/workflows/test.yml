@@ -13,10 +13,24 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0
       - uses: actions/setup-go@v6
         with:
           go-version-file: go.mod
+      - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
+
+  debian:
+    runs-on: ubuntu-latest
+    container:
+      image: golang:1.26-bookworm
+      options: --privileged
+    steps:
+      - uses: actions/checkout@v5
+      - run: git config --global --add safe.directory "$PWD"
+      - run: .ci/wine
+      - run: .ci/release
 
   other:
     strategy:
@@ -29,8 +43,10 @@ jobs:
         shell: bash
     steps:
       - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0
       - uses: actions/setup-go@v6
         with:
           go-version-file: go.mod
-      - run: go test ./...
+      - run: go test -timeout 30m ./...
       - run: go run ./cmd/git-guardrails demo

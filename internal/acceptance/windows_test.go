@@ -85,6 +85,7 @@ func TestEverySpellingIsOneFolder(t *testing.T) {
 
 func TestDoctorAfterInstall(t *testing.T) {
 	h := newWindowsHome(t)
+	h.Set("GEMINI_CLI_TRUST_WORKSPACE", "true")
 	h.Must("", h.installed, "install", "--agent", "gemini,copilot,opencode")
 	if got := h.Run("work/app", "", h.installed, "doctor"); got.Status != 0 || !strings.Contains(got.Stdout, "All is well") {
 		t.Errorf("got %+v", got)

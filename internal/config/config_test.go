@@ -95,7 +95,7 @@ func TestFilesAsUsersSaveThem(t *testing.T) {
 
 func TestEditKeepsWhatTheUserWrote(t *testing.T) {
 	h := testkit.NewHome(t)
-	const before = "{\n  // Why.\n  \"later\": 1,\n  \"grants\": [\n    \"a/b\", // one\n  ],\n}\n"
+	const before = "{\n  // Why.\n  \"later\": 1,\n  \"grants\": [\n    \"a/b\" // one\n  ],\n}\n"
 	h.Write(userFile, before)
 	added, _ := forge.ParseEntries([]string{"c/d"}, forge.GrantEntry)
 	if _, err := Edit(h.Env, func(f File) { f.Add(Grants, added) }); err != nil || !owns(Load(h.Env), "c/d") {

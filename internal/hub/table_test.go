@@ -120,6 +120,7 @@ func (tree *helpTree) walk(path ...string) {
 			spelled := strings.Join(append(slices.Clone(path), name), " ")
 			if found, isGroup := tree.client.findCommand(spelled); found.name == "" && !isGroup || found.name != own.name {
 				tree.T.Errorf("%s %s is not in the table", tree.client.name, spelled)
+				return
 			}
 		}
 		tree.walk(append(slices.Clone(path), names[0])...)

@@ -32,7 +32,7 @@ type demo struct {
 // Demo shows the guard at work in a temporary fork, and leaves nothing behind. The calls go through the real hook, and
 // none is run.
 func Demo(ctx context.Context, env environ.Env, out io.Writer) (err error) {
-	box, err := newSandbox(ctx, env, "https://github.com/alice/widget.git", "https://github.com/bigcorp/widget.git")
+	box, err := newSandbox(env, "https://github.com/alice/widget.git", "https://github.com/bigcorp/widget.git")
 	if err != nil {
 		return err
 	}

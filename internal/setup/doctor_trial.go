@@ -55,7 +55,7 @@ func (e *examination) try(hook registered) {
 		return
 	}
 	name, owned := label(hook.Agent, "trial"), e.ownedURL()
-	box, err := newSandbox(e.ctx, e.env, cmp.Or(owned, foreignURL), foreignURL)
+	box, err := newSandbox(e.env, cmp.Or(owned, foreignURL), foreignURL)
 	if err != nil {
 		const fix = "mend git, or set TMPDIR to a writable folder"
 		e.add(name, Fault, "cannot make a temporary repository: "+err.Error(), fix)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"github.com/git-guardrails/git-guardrails/internal/environ"
 	"github.com/git-guardrails/git-guardrails/internal/gitdir"
 	"github.com/git-guardrails/git-guardrails/internal/probe"
+	"github.com/git-guardrails/git-guardrails/internal/textfile"
 	"github.com/git-guardrails/git-guardrails/internal/word"
 )
 
@@ -23,7 +25,7 @@ type sandbox struct {
 }
 
 // newSandbox builds a sandbox whose fork has the two remotes. The caller must close it.
-func newSandbox(ctx context.Context, env environ.Env, origin, upstream string) (*sandbox, error) {
+func newSandbox(env environ.Env, origin, upstream string) (*sandbox, error) {
 	home, err := os.MkdirTemp("", "git-guardrails")
 	if err != nil {
 		return nil, err
@@ -34,19 +36,15 @@ func newSandbox(ctx context.Context, env environ.Env, origin, upstream string) (
 	}
 	env = env.With("HOME", home).With("USERPROFILE", home).With("GIT_CONFIG_NOSYSTEM", "1")
 	s := &sandbox{home, filepath.Join(home, "widget"), env}
-	err = os.Mkdir(s.fork, 0o700)
-	for _, args := range [][]string{
-		{"init", "--quiet"},
-		{"symbolic-ref", "HEAD", "refs/heads/main"},
-		{"remote", "add", "origin", origin},
-		{"remote", "add", "upstream", upstream},
-		{"config", "branch.main.remote", "upstream"},
-		{"config", "branch.main.merge", "refs/heads/main"},
-	} {
-		if err == nil {
-			_, err = runGit(ctx, s.env, append([]string{"-C", s.fork}, args...)...)
-		}
-	}
+	const settings = "[remote \"origin\"]\n\turl = %q\n[remote \"upstream\"]\n\turl = %q\n" +
+		"[branch \"main\"]\n\tremote = upstream\n\tmerge = refs/heads/main\n"
+	gitDir := filepath.Join(s.fork, ".git")
+	err = errors.Join(
+		os.MkdirAll(filepath.Join(gitDir, "objects"), 0o700),
+		os.MkdirAll(filepath.Join(gitDir, "refs"), 0o700),
+		textfile.Write(filepath.Join(gitDir, "HEAD"), []byte("ref: refs/heads/main\n")),
+		textfile.Write(filepath.Join(gitDir, "config"), fmt.Appendf(nil, settings, origin, upstream)),
+	)
 	if err != nil {
 		return nil, errors.Join(err, s.close())
 	}

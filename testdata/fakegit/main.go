@@ -34,7 +34,7 @@ func list(file string) {
 		if strings.HasPrefix(line, "[") {
 			section = strings.NewReplacer("[", "", "]", "", ` "`, ".", `"`, "").Replace(line)
 		} else if key, value, sets := strings.Cut(line, " = "); sets {
-			fmt.Printf("local\x00file:%s\x00%s.%s\n%s\x00", file, section, strings.ToLower(key), value)
+			fmt.Printf("local\x00file:%s\x00%s.%s\n%s\x00", file, section, strings.ToLower(key), strings.Trim(value, `"`))
 		}
 	}
 }
