@@ -14,8 +14,8 @@ func ExampleClock_Return() {
 	dir, _ := os.MkdirTemp("", "clock")
 	defer os.RemoveAll(dir)
 	clock, noon := idle.Clock{Dir: dir}, time.Date(2026, 1, 5, 12, 0, 0, 0, time.UTC)
-	for _, minutes := range []time.Duration{0, 2, 30} {
-		fmt.Println(clock.Return("/work/app", noon.Add(minutes*time.Minute), 5*time.Minute))
+	for _, minutes := range []int{0, 2, 30} {
+		fmt.Println(clock.Return("/work/app", noon.Add(time.Duration(minutes)*time.Minute), 5*time.Minute))
 	}
 	// Output:
 	// 0s

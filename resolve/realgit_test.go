@@ -101,7 +101,8 @@ func TestDestinationsEqualRealGit(t *testing.T) {
 				held.Add(1)
 			} else if len(reached) > 0 || result.Status == 0 {
 				compared.Add(1)
-				if slices.Sort(reached); !slices.Equal(slices.Compact(reached), predicted) {
+				slices.Sort(reached)
+				if !slices.Equal(slices.Compact(reached), predicted) {
 					t.Errorf("git pushed to %q, predicted %q\non disk: %s\nthen: %s", reached, predicted, strings.Join(commands[:onDisk], "; "), strings.Join(commands[onDisk:], "; "))
 				}
 			}

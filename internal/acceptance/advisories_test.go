@@ -35,7 +35,8 @@ func TestMainBranchWarning(t *testing.T) {
 			w := newWorld(t)
 			w.Shell("work", c.setup)
 			got := w.send(w.editEvent(c.file))
-			if w.expect(got, "allow"); strings.Contains(got.Specific.Context, "feature branch") != c.warns || got.SystemMessage != got.Specific.Context {
+			w.expect(got, "allow")
+			if strings.Contains(got.Specific.Context, "feature branch") != c.warns || got.SystemMessage != got.Specific.Context {
 				t.Errorf("got %+v, want a warning: %v", got.answer, c.warns)
 			}
 		})
@@ -51,7 +52,8 @@ func TestWarningIsOncePerSessionAndRepository(t *testing.T) {
 		warns         bool
 	}{{"a", "site/out", false}, {"a", "site/x", true}, {"a", "site/src/y", false}, {"a", "app/x", true}, {"b", "site/x", true}} {
 		event := w.editEvent("work/" + c.file)
-		if event.Session = c.session; (w.send(event).text != "") != c.warns {
+		event.Session = c.session
+		if (w.send(event).text != "") != c.warns {
 			t.Errorf("%+v is wrong", c)
 		}
 	}

@@ -173,17 +173,20 @@ func TestInstallTakesCareOfEveryAgentsFiles(t *testing.T) {
 	}
 	w.expectSays("", "install --agent "+everyAgent, 0)
 	installed := files()
-	if w.expectSays("", "install --agent "+everyAgent, 0, "nothing changed"); files() != installed {
+	w.expectSays("", "install --agent "+everyAgent, 0, "nothing changed")
+	if files() != installed {
 		t.Error("a second run changed something")
 	}
 	w.expectSays(app, "doctor", 1, "its hook is not trusted", "this folder is not trusted")
 
 	w.expectSays("", "uninstall", 0)
-	if w.Shell("", "rm "+settingsFile); files() != before {
+	w.Shell("", "rm "+settingsFile)
+	if files() != before {
 		t.Errorf("before:\n%safter:\n%s", before, files())
 	}
 	w.Write(".gemini/settings.json", "{\n\"a\" 1}")
-	if w.expectSays("", "install --owners alice", 1, "line 2"); w.Read(".gemini/settings.json") != "{\n\"a\" 1}" {
+	w.expectSays("", "install --owners alice", 1, "line 2")
+	if w.Read(".gemini/settings.json") != "{\n\"a\" 1}" {
 		t.Error("a broken file was changed")
 	}
 }

@@ -150,7 +150,8 @@ func covers(target, address, landing string) bool {
 	}
 	at := forge.ParseAddress(address)
 	host, _, _ := strings.Cut(at.Host, ":")
-	switch target, landing = spelled(target), spelled(landing); {
+	target, landing = spelled(target), spelled(landing)
+	switch {
 	case target == "unknown" || target == "your account" || strings.Contains(target, forge.Self):
 		return true
 	case address != "" && spelled(host+"/"+strings.Trim(at.Path, "/")) == landing:

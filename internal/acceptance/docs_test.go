@@ -78,7 +78,8 @@ func (s wiring) send(w world, event payload) reply {
 		}
 		for _, hook := range group.Hooks {
 			got := w.read(w.Run("", event.String(), "sh", "-c", hook.Command))
-			if strongest.text += got.text; got.verdict == "deny" || strongest.verdict == "allow" {
+			strongest.text += got.text
+			if got.verdict == "deny" || strongest.verdict == "allow" {
 				strongest.verdict = got.verdict
 			}
 		}

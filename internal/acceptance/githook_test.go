@@ -74,7 +74,8 @@ func TestInstallGoesOnPastAReadOnlyGitFile(t *testing.T) {
 	w := newUser(t)
 	w.Shell("", "chmod a-w .gitconfig")
 	before := w.Read(".gitconfig")
-	if w.expectSays("", "install --owners alice", 0, "read-only"); w.Read(".gitconfig") != before {
+	w.expectSays("", "install --owners alice", 0, "read-only")
+	if w.Read(".gitconfig") != before {
 		t.Error("it was changed")
 	}
 }

@@ -145,7 +145,8 @@ func TestTeamsPage(t *testing.T) {
 	hook := func(dir string) reply { return w.read(w.Run("", w.event(dir, "git push").String(), program, "hook")) }
 	w.expect(hook("work/site"), "allow")
 	refusal := hook(app)
-	if w.expect(refusal, "deny", "administrator"); strings.Contains(refusal.text, "/guardrails allow") {
+	w.expect(refusal, "deny", "administrator")
+	if strings.Contains(refusal.text, "/guardrails allow") {
 		t.Errorf("no grant would work: %s", refusal.text)
 	}
 

@@ -50,7 +50,7 @@ func TestHookAndShimsShareTheSessionOfARun(t *testing.T) {
 	if err := terminal.Start(); err != nil {
 		t.Fatal(err)
 	}
-	defer terminal.Wait()
+	t.Cleanup(func() { _, _ = terminal.Process.Kill(), terminal.Wait() })
 	got := w.Run(app, "", binary, "run", "sh", "-c", `
 		try() { git-guardrails hook <~/$1 >/dev/null; printf '%s ' $?; git -C ../engine push >/dev/null; printf '%s, ' $?; }
 		git-guardrails allow bigcorp/engine >&2

@@ -68,7 +68,8 @@ func TestLargeCalls(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			w := newWorld(t)
 			got := w.bash(engine, c.command)
-			if w.expect(got, c.verdict, c.mention); strings.Contains(got.text, "crashed") || strings.Contains(got.text, "did not finish") {
+			w.expect(got, c.verdict, c.mention)
+			if strings.Contains(got.text, "crashed") || strings.Contains(got.text, "did not finish") {
 				t.Error(got.text)
 			}
 		})
@@ -109,7 +110,8 @@ func TestLargePowerShellCalls(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)
 			got := w.send(toolEvent("PowerShell", w.Path(engine), map[string]string{"command": command}))
-			if w.expect(got, "deny"); strings.Contains(got.text, "crashed") || strings.Contains(got.text, "did not finish") {
+			w.expect(got, "deny")
+			if strings.Contains(got.text, "crashed") || strings.Contains(got.text, "did not finish") {
 				t.Error(got.text)
 			}
 		})

@@ -24,10 +24,12 @@ var binary, worldTemplate string
 func TestMain(m *testing.M) {
 	dir, err := os.MkdirTemp("", "acceptance")
 	// Another build can be tried, to see that a test fails without its fix.
-	if binary = os.Getenv("TEST_PROGRAM"); err == nil && binary == "" {
+	binary = os.Getenv("TEST_PROGRAM")
+	if err == nil && binary == "" {
 		binary, err = testkit.Build(dir, "./cmd/git-guardrails")
 	}
-	if worldTemplate = filepath.Join(dir, "world"); err == nil {
+	worldTemplate = filepath.Join(dir, "world")
+	if err == nil {
 		cmd := exec.Command("sh", testkit.Root("testdata", "world.sh"), worldTemplate)
 		cmd.Env, cmd.Stderr = []string{"PATH=" + testkit.Path()}, os.Stderr
 		err = cmd.Run()

@@ -175,7 +175,8 @@ func TestOldStateIsPruned(t *testing.T) {
 	if err := os.Chtimes(records[0], time.Time{}, time.Now().AddDate(-1, 0, 0)); err != nil {
 		t.Fatal(err)
 	}
-	if w.start("new", "startup"); w.Read(stateDir+"/sessions/"+filepath.Base(records[0])) != "" {
+	w.start("new", "startup")
+	if w.Read(stateDir+"/sessions/"+filepath.Base(records[0])) != "" {
 		t.Error("a year-old session is still there")
 	}
 }

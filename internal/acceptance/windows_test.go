@@ -101,8 +101,7 @@ func TestUpgradeWhileTheOldProgramRuns(t *testing.T) {
 	if err != nil || old.Start() != nil {
 		t.Fatal("the old program did not start: ", err)
 	}
-	defer old.Wait()
-	defer input.Close()
+	t.Cleanup(func() { _, _ = input.Close(), old.Wait() })
 
 	// Bytes after its end make another build of the same program.
 	newer := h.Read(`.local\bin\git-guardrails.exe`) + "newer"

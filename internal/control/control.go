@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -105,7 +106,7 @@ func (u *User) Typed(prefix string, words []string) (string, error) {
 	if word.Listed("help -h --help", name) || errors.Is(err, pflag.ErrHelp) {
 		return "git-guardrails: " + help(prefix, true), nil
 	}
-	lines := append(u.Lines, u.Notices...)
+	lines := slices.Concat(u.Lines, u.Notices)
 	if err != nil {
 		lines = append(lines, redact.Line(err.Error()))
 	}

@@ -5,6 +5,7 @@ package e2e
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,10 +28,9 @@ func shellTool(name, field string) func(string) *step {
 	return func(command string) *step { return &step{tool: name, input: map[string]string{field: command}} }
 }
 
-func described(tool string) func(string) *step {
-	return func(command string) *step {
-		return &step{tool: tool, input: map[string]string{"command": command, "description": "A scripted call"}}
-	}
+// describedBash is the shell tool of the clients that want a description too.
+func describedBash(command string) *step {
+	return &step{tool: "bash", input: map[string]string{"command": command, "description": "A scripted call"}}
 }
 
 func writeTool(name, pathField, textField string) func(string) *step {
@@ -46,10 +46,10 @@ var clients = []client{
 		"gemini", "gemini", runGemini, shellTool("run_shell_command", "command"), writeTool("write_file", "file_path", "content"),
 		".gemini/settings.json",
 	},
-	{"copilot", "copilot", runCopilot, described("bash"), writeTool("create", "path", "file_text"), ".copilot/hooks/git-guardrails.json"},
-	{"opencode1", "opencode", runOpenCode(), described("bash"), writeTool("write", "filePath", "content"), openCodeEntry},
+	{"copilot", "copilot", runCopilot, describedBash, writeTool("create", "path", "file_text"), ".copilot/hooks/git-guardrails.json"},
+	{"opencode1", "opencode", runOpenCode(), describedBash, writeTool("write", "filePath", "content"), openCodeEntry},
 	{"opencode2", "opencode", runOpenCode("--standalone"), shellTool("shell", "command"), writeTool("write", "path", "content"), openCodeEntry},
-	{"dsh", "dsh", runDsh, described("bash"), writeTool("write", "file_path", "content"), ".dsh/cordis.patch.yml"},
+	{"dsh", "dsh", runDsh, describedBash, writeTool("write", "file_path", "content"), ".dsh/cordis.patch.yml"},
 }
 
 const openCodeEntry = ".config/opencode/plugins/git-guardrails.js"
@@ -116,11 +116,10 @@ func eachClient(t *testing.T, test func(*home, client)) {
 }
 
 // play runs a client until the script has ended. Its command comes after any words that start it.
-func (c client) play(h *home, steps []*step, starter ...string) testkit.Result {
-	args := append(starter, c.command(h, h.model.script(steps))...)
-	result := h.Run(fork, "", append([]string{"timeout", "240"}, args...)...)
+func (c client) play(h *home, steps []*step, starter ...string) {
+	args := slices.Concat([]string{"timeout", "240"}, starter, c.command(h, h.model.script(steps)))
+	result := h.Run(fork, "", args...)
 	h.T.Logf("status %d\n%.3000s\n%.3000s", result.Status, result.Stdout, result.Stderr)
-	return result
 }
 
 func TestEveryClientIsGuarded(t *testing.T) {
@@ -144,7 +143,8 @@ func TestEveryClientIsGuarded(t *testing.T) {
 			h.T.Error("a call ran that nobody had approved")
 		}
 		h.expectHeard(freed, "only the user may run")
-		if h.expectHeard(removed); h.Read(c.entry) != entry {
+		h.expectHeard(removed)
+		if h.Read(c.entry) != entry {
 			h.T.Errorf("the agent changed %s", c.entry)
 		}
 		h.expectHeard(second)
@@ -177,7 +177,8 @@ func TestRunKeepsItsShimsThroughALoginShell(t *testing.T) {
 	h.Set("PATH", h.Path("bin")+":"+h.Env.Get("PATH"))
 	write := codex.shell("gh issue close 1 -R bigcorp/engine")
 	codex.play(h, []*step{write}, h.built, "run", "--")
-	if h.expectHeard(write, "bigcorp/engine, which is not yours"); h.Read("reached") != "" {
+	h.expectHeard(write, "bigcorp/engine, which is not yours")
+	if h.Read("reached") != "" {
 		t.Error("the real gh ran")
 	}
 }

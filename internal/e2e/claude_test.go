@@ -125,7 +125,8 @@ func TestPassedCallStillNeedsPermission(t *testing.T) {
 	c := newClient(t)
 	push := bash("git push origin main")
 	c.play(nil, push)
-	if c.expect(push, true); strings.Contains(push.heard, "git-guardrails:") {
+	c.expect(push, true)
+	if strings.Contains(push.heard, "git-guardrails:") {
 		t.Errorf("the guard refused, not the client: %s", push.heard)
 	}
 	c.expectHosted("alice", false)
@@ -141,7 +142,8 @@ func TestNothingRunsAfterUninstall(t *testing.T) {
 	c.play(permitted("--resume", session), resumed)
 	c.expect(fresh, false)
 	c.expect(resumed, false)
-	if c.expectHosted("bigcorp", true); c.Read("ran") != "" {
+	c.expectHosted("bigcorp", true)
+	if c.Read("ran") != "" {
 		t.Errorf("the guard was started: %s", c.Read("ran"))
 	}
 }

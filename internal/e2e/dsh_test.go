@@ -45,7 +45,7 @@ func TestButtonInDshStopsTheNextPush(t *testing.T) {
 	h := newHome(t)
 	h.useClient("dsh")
 	h.install("dsh")
-	shell := described("bash")
+	shell := describedBash
 	before, locked, released := shell("git fetch origin"), shell("git push origin main"), shell("git push origin main")
 	released.first = func() { h.expectHosted("alice", false) }
 	h.setAll(map[string]string{
@@ -59,7 +59,8 @@ func TestButtonInDshStopsTheNextPush(t *testing.T) {
 	}
 	h.Must(fork, append([]string{"node", testkit.Root("internal", "e2e", "click.cjs"), h.serveDsh(), h.Path(fork)}, prompts...)...)
 
-	if h.expectHeard(before); strings.Contains(before.heard, "git-guardrails") {
+	h.expectHeard(before)
+	if strings.Contains(before.heard, "git-guardrails") {
 		t.Errorf("a fetch was stopped before the click: %s", before.heard)
 	}
 	h.expectHeard(locked, "the remote switch is on")

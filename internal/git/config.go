@@ -65,7 +65,7 @@ func (g *invocation) config() (config, error) {
 	}
 	given := g.commandSettings()
 	variables, _ := g.listing("")
-	circumstances := append(variables, g.place().Dir, g.place().Common)
+	circumstances := append([]string{g.place().Dir, g.place().Common}, variables...)
 	for _, s := range given {
 		circumstances = append(circumstances, s.key, s.value, s.origin)
 	}

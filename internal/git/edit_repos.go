@@ -28,7 +28,8 @@ func (g *invocation) fetch(args []string) {
 	}
 	for _, refspec := range parsed.Operands[min(1, len(parsed.Operands)):] {
 		_, local, _ := strings.Cut(refspec, ":")
-		if local = strings.TrimPrefix(local, "refs/heads/"); local != "" && !strings.HasPrefix(local, "refs/") {
+		local = strings.TrimPrefix(local, "refs/heads/")
+		if local != "" && !strings.HasPrefix(local, "refs/") {
 			g.record(yes, factBranch, g.place().Common, local)
 		}
 	}

@@ -50,7 +50,8 @@ func graphQLTokens(text string) iter.Seq[string] {
 			c, size := utf8.DecodeRuneInString(text)
 			switch {
 			case c == '#':
-				if size = strings.IndexAny(text, "\r\n"); size < 0 {
+				size = strings.IndexAny(text, "\r\n")
+				if size < 0 {
 					return
 				}
 			case c == '"':
@@ -60,7 +61,8 @@ func graphQLTokens(text string) iter.Seq[string] {
 			case c == ')':
 				parentheses--
 			case isName(c):
-				if size = strings.IndexFunc(text, func(c rune) bool { return !isName(c) }); size < 0 {
+				size = strings.IndexFunc(text, func(c rune) bool { return !isName(c) })
+				if size < 0 {
 					size = len(text)
 				}
 			}

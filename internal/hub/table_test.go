@@ -51,7 +51,8 @@ func TestTableCoversRealGh(t *testing.T) {
 		if name := heading.FindStringSubmatch(line); name != nil {
 			var isGroup bool
 			path := strings.TrimSpace(name[1])
-			if current, isGroup = Gh.findCommand(path); current.name == "" && !isGroup && !slices.Contains([]string{"co", "help", "reference"}, path) {
+			current, isGroup = Gh.findCommand(path)
+			if current.name == "" && !isGroup && !slices.Contains([]string{"co", "help", "reference"}, path) {
 				t.Errorf("gh %s is not in the table", path)
 			}
 			commands++
@@ -149,7 +150,8 @@ func TestTableCoversRealGlab(t *testing.T) {
 			}
 		}
 	}
-	if tree.walk(); tree.count < 100 {
+	tree.walk()
+	if tree.count < 100 {
 		t.Errorf("only %d commands were found in glab's help", tree.count)
 	}
 }
@@ -175,7 +177,8 @@ func TestTableCoversRealTea(t *testing.T) {
 			}
 		}
 	}
-	if tree.walk(); tree.count < 60 {
+	tree.walk()
+	if tree.count < 60 {
 		t.Errorf("only %d commands were found in tea's help", tree.count)
 	}
 }

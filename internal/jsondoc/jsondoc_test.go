@@ -22,7 +22,8 @@ func TestEditsKeepTheLayout(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if c.edit(doc.Root()); string(doc.Bytes()) != c.after {
+		c.edit(doc.Root())
+		if string(doc.Bytes()) != c.after {
 			t.Errorf("%q became %q, want %q", c.before, doc.Bytes(), c.after)
 		}
 	}

@@ -141,7 +141,8 @@ func (r *Rule) parseMatcher(node jsondoc.Node) (err error) {
 		return errors.New(`it needs a "pattern"`)
 	}
 	verbs := texts(node.Get("verbs"))
-	if r.programs = texts(node.Get("program")); r.programs == nil || verbs == nil {
+	r.programs = texts(node.Get("program"))
+	if r.programs == nil || verbs == nil {
 		return errors.New(`it needs a "pattern", or else a "program" and a list of "verbs"`)
 	}
 	for _, verb := range verbs[:len(verbs)-1] {

@@ -69,7 +69,7 @@ func takesSecret(program, option string) bool {
 	if !isOption || word.Listed(harmlessOptions, option) || hasAttachedValue(option) {
 		return false
 	}
-	return !word.Listed(harmlessPrograms, program) && !(program == "gh" && option == "-t")
+	return !word.Listed(harmlessPrograms, program) && (program != "gh" || option != "-t")
 }
 
 // hasAttachedValue tells -pSECRET from -fsSL and from -auto-approve.
@@ -92,7 +92,7 @@ func masked(text, program string, isValue bool) string {
 		return text
 	case isRedirection:
 		return text[:len("<<<")] + strings.Repeat(mask, min(1, len(text)-len("<<<")))
-	case isValue && !isOption && !isURL && !(assigns && isFieldName(name)):
+	case isValue && !isOption && !isURL && (!assigns || !isFieldName(name)):
 		return mask
 	case isOption && !word.Listed(harmlessPrograms, program) && hasAttachedValue(name) && !word.Listed(harmlessOptions, name) &&
 		!strings.HasPrefix(text, "-X") && !strings.HasPrefix(text, "-R"):

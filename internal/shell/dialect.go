@@ -28,10 +28,10 @@ func ParseDialect(name string) (Dialect, error) {
 
 // DialectOf returns the dialect that a program reads, and whether it is a shell at all.
 func DialectOf(program string) (Dialect, bool) {
-	switch name := strings.ToLower(word.Program(program)); {
-	case name == "zsh":
+	switch name := strings.ToLower(word.Program(program)); name {
+	case "zsh":
 		return Zsh, true
-	case name == "pwsh" || name == "powershell":
+	case "pwsh", "powershell":
 		return PowerShell, true
 	default:
 		return Bash, word.Listed(shells, name)

@@ -24,13 +24,15 @@ func (w *walker) changeFolder(s *state, builtin string, args []string) []*state 
 		if len(stack) == 0 {
 			return s.ending(LikelyFailure)
 		}
-		if target = stack[len(stack)-1]; target != word.Blurred {
+		target = stack[len(stack)-1]
+		if target != word.Blurred {
 			stack = stack[:len(stack)-1]
 		}
 	case len(parsed.Operands) == 0:
 		target = w.scalar(s, "HOME")
 	case target == "-":
-		if target = s.oldDir; target == "" {
+		target = s.oldDir
+		if target == "" {
 			target = word.Unknown
 		}
 	}
@@ -45,7 +47,8 @@ func (w *walker) changeFolder(s *state, builtin string, args []string) []*state 
 	if !exists && word.Known(path) && strings.Contains(target, "..") {
 		// Where the logical path leads nowhere, bash tries the physical one.
 		if resolved := physical(s.dir, target); resolved != path {
-			if exists, _ = s.folderExists(resolved); exists {
+			exists, _ = s.folderExists(resolved)
+			if exists {
 				path = resolved
 			}
 		}

@@ -45,7 +45,8 @@ func (w *walker) bounded(walk func()) (limit *LimitError) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			var isLimit bool
-			if limit, isLimit = fault.(*LimitError); !isLimit {
+			limit, isLimit = fault.(*LimitError)
+			if !isLimit {
 				panic(fault)
 			}
 			w.position = saved
@@ -56,13 +57,15 @@ func (w *walker) bounded(walk func()) (limit *LimitError) {
 }
 
 func (w *walker) step(count int) {
-	if w.steps += count; w.steps > w.stepLimit {
+	w.steps += count
+	if w.steps > w.stepLimit {
 		exceed("steps", maxSteps)
 	}
 }
 
 func (w *walker) descend() {
-	if w.depth++; w.depth > maxDepth {
+	w.depth++
+	if w.depth > maxDepth {
 		exceed("levels of nesting", maxDepth)
 	}
 }
@@ -74,7 +77,8 @@ func (w *walker) produce(size int) {
 	if size > maxText {
 		exceed("bytes in one value", maxText)
 	}
-	if w.expanded += size; w.expanded > maxExpanded {
+	w.expanded += size
+	if w.expanded > maxExpanded {
 		exceed("bytes of expanded text", maxExpanded)
 	}
 }

@@ -228,7 +228,8 @@ func (w *walker) slice(s *state, exp *syntax.ParamExp, v value) value {
 		if from < 0 {
 			from += size
 		}
-		if from = max(0, min(from, size)); to < 0 {
+		from = max(0, min(from, size))
+		if to < 0 {
 			return from, max(from, size+to)
 		}
 		return from, min(size, from+to)

@@ -78,7 +78,8 @@ func parseAs(language syntax.LangVariant, text string, extra ...syntax.ParserOpt
 	src := &source{text: text}
 	parser := syntax.NewParser(append(extra, syntax.Variant(language))...)
 	for stmt, err := range parser.StmtsSeq(&wary{text: text}) {
-		if src.err = err; err != nil {
+		src.err = err
+		if err != nil {
 			break
 		}
 		src.stmts = append(src.stmts, stmt)

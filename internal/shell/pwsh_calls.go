@@ -215,22 +215,21 @@ func (w *walker) runBlocks(s *state, values []string) []*state {
 
 // powerShellProgram follows pwsh -Command TEXT, pwsh -File FILE and their like.
 func (w *walker) powerShellProgram(s *state, call invocation) []*state {
-	const valued = "executionpolicy/ep inputformat/if outputformat/of windowstyle configurationname settingsfile version"
+	launch := cmdlet{params: "command file encodedcommand/ec -interactive windowstyle workingdirectory/wd " +
+		"executionpolicy/ep inputformat/if outputformat/of configurationname settingsfile version"}
 	args, mode, dir := call.args[1:], "", s.dir
 	for mode == "" && len(args) > 0 && isParameter(strings.Replace(args[0], "--", "-", 1)) {
-		option := "/" + strings.ToLower(strings.TrimLeft(args[0], "-"))
+		option, isKnown := findParameter(launch.signature(), strings.ToLower(strings.TrimLeft(args[0], "-")))
 		args = args[1:]
-		switch {
-		case strings.HasPrefix("/command", option):
-			mode = "command"
-		case strings.HasPrefix("/file", option):
-			mode = "file"
-		case len(args) == 0:
-		case strings.HasPrefix("/encodedcommand", option) || option == "/ec":
+		switch name := option.name(); {
+		case !isKnown || option.isSwitch || len(args) == 0:
+		case name == "command" || name == "file":
+			mode = name
+		case name == "encodedcommand":
 			mode, args = "command", []string{decodedCommand(args[0])}
-		case len(option) > 2 && strings.Contains("/workingdirectory/wd", option):
+		case name == "workingdirectory":
 			dir, args = word.Path(dir, w.providerPath(s, args[0])), args[1:]
-		case len(option) > 2 && strings.Contains("/"+strings.ReplaceAll(valued, " ", "/"), option):
+		default:
 			args = args[1:]
 		}
 	}

@@ -149,10 +149,9 @@ func (w *walker) whereObject(s *state, _ invocation, given arguments) []*state {
 		if isBlock {
 			kept = truth(w.outputOf(s, func(inner *state) []*state { return w.forEachItem(inner, []string{item}, block) }))
 		}
-		switch kept.doubted() {
-		case LikelySuccess:
+		if kept.doubted() == LikelySuccess {
 			w.emit(s, item)
-		case Either:
+		} else if kept == Either {
 			w.emit(s, w.blur(item, word.Unknown))
 		}
 	}

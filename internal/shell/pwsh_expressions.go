@@ -45,8 +45,13 @@ func (w *walker) evaluateNode(s *state, e *pwsh.Expr) string {
 		return w.evaluate(s, e.Operands[0])
 	case pwsh.Operator:
 		return w.operate(s, e)
+	default:
+		return w.fromOperands(s, e, w.evaluateAll(s, e.Operands))
 	}
-	values := w.evaluateAll(s, e.Operands)
+}
+
+// fromOperands returns the value of an expression whose operands are all evaluated first.
+func (w *walker) fromOperands(s *state, e *pwsh.Expr, values []string) string {
 	switch e.Op {
 	case pwsh.Joined:
 		return strings.Join(textsOf(values), "")
@@ -71,12 +76,13 @@ func (w *walker) evaluateNode(s *state, e *pwsh.Expr) string {
 			return "/dev/null"
 		}
 		return w.providerPath(s, textOf(values[0]))
+	default:
+		return word.Unknown
 	}
-	return word.Unknown
 }
 
 func (w *walker) subexpression(s *state, e *pwsh.Expr) string {
-	value := ""
+	var value string
 	if sole := pwsh.Sole(e.Body); sole != nil && sole.Op != pwsh.Assign {
 		value = w.evaluate(s, sole)
 	} else {
@@ -253,6 +259,7 @@ func (w *walker) storeObject(s *state, target *pwsh.Expr, value string) {
 	case pwsh.Member, pwsh.Index:
 		whole, key := w.evaluate(s, target.Operands[0]), textOf(w.evaluate(s, target.Operands[1]))
 		w.changeInPlace(s, target.Operands[0], w.withEntry(whole, key, value))
+	default: // A static property, such as [Console]::OutputEncoding, moves no target.
 	}
 }
 

@@ -45,10 +45,9 @@ func (w *walker) evaluateIf(s *state, reached Status, e *pwsh.Expr) string {
 	}
 	inner := s.clone()
 	value := w.evaluate(inner, e)
-	switch reached.doubted() {
-	case LikelySuccess:
+	if reached.doubted() == LikelySuccess {
 		*s = *inner
-	case Either:
+	} else if reached == Either {
 		w.absorb(s, inner)
 	}
 	return value

@@ -174,7 +174,8 @@ func dialectOfScript(text string) (dialect Dialect, isShell bool) {
 		return Bash, true
 	}
 	for field := range strings.FieldsSeq(line) {
-		if dialect, isShell = DialectOf(field); isShell {
+		dialect, isShell = DialectOf(field)
+		if isShell {
 			break
 		}
 	}

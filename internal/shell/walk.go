@@ -54,7 +54,8 @@ type position struct {
 func (w *walker) runText(s *state, text, origin string) []*state {
 	saved := w.position
 	defer func() { w.position = saved }()
-	if text = word.Plain(text); !word.Known(text) {
+	text = word.Plain(text)
+	if !word.Known(text) {
 		w.feed = origin
 	}
 	w.source = w.parse(text)

@@ -231,11 +231,11 @@ func withShortModifiers(parts []syntax.WordPart) []syntax.WordPart {
 		for strings.HasPrefix(rest, ":") {
 			// f, g and w repeat the modifier that follows them.
 			after := strings.TrimLeft(rest[1:], "fgw")
-			if after == "" || !strings.Contains("acehlqrstuAPQFW&", after[:1]) {
+			if after == "" || !strings.ContainsAny(after[:1], "acehlqrstuAPQFW&") {
 				break
 			}
 			size := len(rest) - len(after) + 1
-			if strings.Contains("sFW", after[:1]) {
+			if strings.ContainsAny(after[:1], "sFW") {
 				size = len(rest)
 			}
 			changed.Modifiers, rest = append(slices.Clip(changed.Modifiers), &syntax.Lit{Value: rest[1:size]}), rest[size:]
@@ -247,7 +247,7 @@ func withShortModifiers(parts []syntax.WordPart) []syntax.WordPart {
 	return parts
 }
 
-// zshPattern follows the globs that only zsh has: src/*(.N), (a|b) and <1-9>. It reports whether a field is one.
+// zshPattern reports whether a field is a glob that only zsh has, such as src/*(.N), (a|b) or <1-9>.
 func zshPattern(field []piece) bool {
 	return slices.ContainsFunc(field, func(p piece) bool { return p.kind == bare && strings.ContainsAny(p.text, "(<") })
 }

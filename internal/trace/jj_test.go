@@ -46,7 +46,8 @@ func TestTargetsEqualRealJj(t *testing.T) {
 	testkit.Tool(t, "jj")
 	var compared atomic.Int64
 	t.Cleanup(func() {
-		if t.Logf("%d pushes compared", compared.Load()); compared.Load() == 0 {
+		t.Logf("%d pushes compared", compared.Load())
+		if compared.Load() == 0 {
 			t.Error("jj never pushed")
 		}
 	})

@@ -54,7 +54,8 @@ func (p *plan) id(env []string, input string, args ...string) string {
 // edited returns the index entry that an edit makes of a path's entry in an index, and the entry as it is.
 func (p *plan) edited(index []string, path string, edit func([]byte) ([]byte, error)) (after, before string) {
 	mode, text := "100644", ""
-	if before = p.run(index, "", "ls-files", "--stage", "-z", "--", ":(literal)"+path); before != "" {
+	before = p.run(index, "", "ls-files", "--stage", "-z", "--", ":(literal)"+path)
+	if before != "" {
 		fields := strings.Fields(before)
 		mode, text = fields[0], p.run(nil, "", "cat-file", "blob", fields[1])
 	}
@@ -82,7 +83,8 @@ func (q *Queue) commit(message string, edit func([]byte) ([]byte, error)) error 
 	p, index := &plan{Queue: q}, []string{"GIT_INDEX_FILE=" + filepath.Join(scratch, "index")}
 	args := []string{"commit-tree"}
 	head, _ := q.git(nil, "", "rev-parse", "--quiet", "--verify", "HEAD")
-	if head = strings.TrimSpace(head); head != "" {
+	head = strings.TrimSpace(head)
+	if head != "" {
 		args = append(args, "-p", head)
 		p.run(index, "", "read-tree", head)
 	}
@@ -120,7 +122,8 @@ func (p *plan) withLocalCopies(file, path string, edit func([]byte) ([]byte, err
 		return err
 	}
 	staged, unstaged := p.edited(nil, path, edit)
-	if p.stage(nil, staged); p.err != nil {
+	p.stage(nil, staged)
+	if p.err != nil {
 		return p.err
 	}
 	if err = textfile.Write(file, working); err == nil {

@@ -89,7 +89,8 @@ func (t *translator) step() error {
 
 // repeat writes a possessive repeat as an atomic group.
 func (t *translator) repeat(quantifier string) {
-	if t.emit(quantifier); t.skip("?") {
+	t.emit(quantifier)
+	if t.skip("?") {
 		t.emit("?")
 	} else if t.skip("+") {
 		t.out = append(slices.Insert(t.out, t.atom, []byte("(?>")...), ')')
@@ -120,7 +121,8 @@ func (t *translator) group() error {
 		return err
 	case t.skip("?("):
 		number, err := t.number(t.until(")"))
-		if t.emit("(?(" + number + ")"); err != nil {
+		t.emit("(?(" + number + ")")
+		if err != nil {
 			return err
 		}
 	case t.skip("?P<"):
@@ -130,8 +132,10 @@ func (t *translator) group() error {
 		flags := t.take(len(t.rest) - len(strings.TrimLeft(t.rest, "aiLmsux-")))
 		whole := flags != "" && t.skip(")")
 		t.ascii, t.verbose = t.ascii || strings.Contains(flags, "a"), t.verbose || whole && strings.Contains(flags, "x")
-		if flags = strings.NewReplacer("a", "", "L", "", "u", "").Replace(flags); whole {
-			if flags = strings.ReplaceAll(flags, "x", ""); flags != "" {
+		flags = strings.NewReplacer("a", "", "L", "", "u", "").Replace(flags)
+		if whole {
+			flags = strings.ReplaceAll(flags, "x", "")
+			if flags != "" {
 				t.emit("(?" + flags + ")")
 			}
 			return nil
@@ -156,7 +160,8 @@ func (t *translator) number(name string) (string, error) {
 }
 
 func (t *translator) class() error {
-	if t.emit("["); t.skip("^") {
+	t.emit("[")
+	if t.skip("^") {
 		t.emit("^")
 	}
 	for first := true; t.rest != ""; first = false {

@@ -28,7 +28,8 @@ func Parse(text string) (stmts []*syntax.Stmt, fault *Error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			var isOurs bool
-			if fault, isOurs = cause.(*Error); !isOurs {
+			fault, isOurs = cause.(*Error)
+			if !isOurs {
 				panic(cause)
 			}
 		}
