@@ -24,7 +24,8 @@ type Edit struct {
 }
 
 // Find reports whether a file, which need not exist yet, is in a working tree that has a protected branch checked
-// out. A protected name may be a pattern such as release/*. Letter case is ignored. Only a reftable repository needs a subprocess.
+// out. A protected name may be a pattern such as release/*. Letter case is ignored. Only a reftable repository needs a
+// subprocess.
 func Find(ctx context.Context, env []string, file string, protected []string) (Edit, bool) {
 	file, _ = filepath.Abs(file)
 	repo, found := gitdir.Find(file)
@@ -43,7 +44,8 @@ func Find(ctx context.Context, env []string, file string, protected []string) (E
 // Exempt asks git whether the file is ignored, or the repository has guardrails.allowMain.
 func (e Edit) Exempt(ctx context.Context) bool {
 	git := func(args ...string) (string, error) {
-		return probe.Git(ctx, e.env, probe.ConfigVariables(e.env.Lookup), append([]string{"-C", e.Root, "-c", "core.fsmonitor=false"}, args...)...)
+		return probe.Git(ctx, e.env, probe.ConfigVariables(e.env.Lookup),
+			append([]string{"-C", e.Root, "-c", "core.fsmonitor=false"}, args...)...)
 	}
 	if allowed, _ := git("config", "--type=bool", "guardrails.allowMain"); strings.TrimSpace(allowed) == "true" {
 		return true

@@ -16,7 +16,8 @@ func ExampleFind() {
 	if err := exec.Command("git", "init", "--quiet", "--initial-branch=release/2", tree).Run(); err != nil {
 		fmt.Println(err)
 	}
-	edit, protected := branchwarn.Find(context.Background(), os.Environ(), filepath.Join(tree, "new.go"), []string{"release/*"})
+	edit, protected := branchwarn.Find(context.Background(), os.Environ(),
+		filepath.Join(tree, "new.go"), []string{"release/*"})
 	fmt.Println(edit.Branch, protected)
 	// Output: release/2 true
 }

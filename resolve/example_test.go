@@ -33,14 +33,16 @@ func TestACommandNeedsOnlyItsWords(t *testing.T) {
 	h.Must("app", "git", "remote", "add", "origin", "https://github.com/alice/app")
 	t.Chdir(h.Dir)
 	run := func(args ...string) resolve.Effect {
-		return resolve.New(t.Context(), h.Env, resolve.Owners{}).Git(resolve.Command{Args: args, Dir: "app", Captured: true}, 0)
+		return resolve.New(t.Context(), h.Env,
+			resolve.Owners{}).Git(resolve.Command{Args: args, Dir: "app", Captured: true}, 0)
 	}
 	pushes := run("git", "push").Pushes
 	if len(pushes) != 1 || pushes[0].Repo.String() != "github.com/alice/app" ||
 		!slices.Equal(pushes[0].Respelled[0], []string{"git", "push", "origin", "main"}) {
 		t.Errorf("from a relative folder, with no LookupEnv: %+v", pushes)
 	}
-	if known, unknown := run("git", "branch", "--show-current").Output, run("git", "log").Output; known != "main\n" || unknown != "" {
+	known, unknown := run("git", "branch", "--show-current").Output, run("git", "log").Output
+	if known != "main\n" || unknown != "" {
 		t.Errorf("the outputs are %q and %q", known, unknown)
 	}
 	if effect := run(); effect.Verb != "" {

@@ -37,19 +37,32 @@ var dependsOnFileOrder = regexp.MustCompile(`include|branch -[mMc]`)
 var symbols = map[string][]string{
 	"R": {"origin", "origin", "up", "up", "third"},
 	"B": {"main", "topic", "fix", "new"},
-	"U": {"git@github.com:alice/one.git", "ssh://git@github.com/bigcorp/two", "hub:acme/three", "git@github.com:bigcorp/four", "hub:bigcorp/five.git"},
+	"U": {
+		"git@github.com:alice/one.git", "ssh://git@github.com/bigcorp/two", "hub:acme/three",
+		"git@github.com:bigcorp/four", "hub:bigcorp/five.git",
+	},
 	"P": {"hub:", "git@github.com:alice/", "git@github.com:", "ssh://git@github.com/bigcorp/", "hub:acme/"},
 	"S": {"", "", "--global", "--local"},
 	"EDIT": {
-		"remote add R U", "remote remove R", "remote rename R R", "remote set-url R U", "remote set-url --push R U", "remote set-url --add R U", "remote set-url --add --push R U",
-		"config S remote.pushDefault R", "config S branch.B.pushRemote R", "config branch.B.remote R", "config branch.B.remote U", "config --unset branch.B.remote",
-		"config S --unset remote.pushDefault", "config S url.git@github.com:moved/.insteadOf P", "config S url.ssh://git@github.com/pushed/.pushInsteadOf P",
-		"config S url.git@github.com:.insteadOf hub:", "config --add remote.R.pushurl U", "config --unset-all remote.R.pushurl", "config --remove-section branch.B",
-		"config S include.path ~/included", "config S includeIf.onbranch:B.path ~/included", "config alias.p 'push R'", "config S branch.autoSetupMerge false",
-		"checkout B", "switch B", "checkout -b B", "checkout -b B R/B", "checkout -B B R/main", "switch -c B --no-track R/main", "checkout -t R/B", "checkout -", "checkout v1",
-		"switch --detach", "branch B R/main", "branch -u R/main", "branch --unset-upstream", "branch -m B", "branch -M B", "branch -D B", "branch -c B B", "push -u R HEAD",
+		"remote add R U", "remote remove R", "remote rename R R", "remote set-url R U",
+		"remote set-url --push R U", "remote set-url --add R U", "remote set-url --add --push R U",
+		"config S remote.pushDefault R", "config S branch.B.pushRemote R", "config branch.B.remote R",
+		"config branch.B.remote U", "config --unset branch.B.remote",
+		"config S --unset remote.pushDefault", "config S url.git@github.com:moved/.insteadOf P",
+		"config S url.ssh://git@github.com/pushed/.pushInsteadOf P",
+		"config S url.git@github.com:.insteadOf hub:", "config --add remote.R.pushurl U",
+		"config --unset-all remote.R.pushurl", "config --remove-section branch.B",
+		"config S include.path ~/included", "config S includeIf.onbranch:B.path ~/included",
+		"config alias.p 'push R'", "config S branch.autoSetupMerge false",
+		"checkout B", "switch B", "checkout -b B", "checkout -b B R/B", "checkout -B B R/main",
+		"switch -c B --no-track R/main", "checkout -t R/B", "checkout -", "checkout v1",
+		"switch --detach", "branch B R/main", "branch -u R/main", "branch --unset-upstream",
+		"branch -m B", "branch -M B", "branch -D B", "branch -c B B", "push -u R HEAD",
 	},
-	"PUSH": {"push", "push", "push", "push R", "push R main", "push U main", "push --repo R", "push --repo=U R", "push -o x --tags", "push --force --all", "-c remote.pushDefault=R push", "p"},
+	"PUSH": {
+		"push", "push", "push", "push R", "push R main", "push U main", "push --repo R",
+		"push --repo=U R", "push -o x --tags", "push --force --all", "-c remote.pushDefault=R push", "p",
+	},
 }
 
 func expand(random *rand.Rand, text string) string {
@@ -103,7 +116,8 @@ func TestDestinationsEqualRealGit(t *testing.T) {
 				compared.Add(1)
 				slices.Sort(reached)
 				if !slices.Equal(slices.Compact(reached), predicted) {
-					t.Errorf("git pushed to %q, predicted %q\non disk: %s\nthen: %s", reached, predicted, strings.Join(commands[:onDisk], "; "), strings.Join(commands[onDisk:], "; "))
+					t.Errorf("git pushed to %q, predicted %q\non disk: %s\nthen: %s", reached,
+						predicted, strings.Join(commands[:onDisk], "; "), strings.Join(commands[onDisk:], "; "))
 				}
 			}
 		})

@@ -40,7 +40,8 @@ func FuzzParseURL(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, url string) {
 		repo := resolve.ParseURL(url)
-		if strings.Contains(repo.Owner, "/") || repo.Owner == ".." || strings.Contains(repo.Host, "@") || repo.Path() != strings.ToLower(repo.Path()) {
+		if strings.Contains(repo.Owner, "/") || repo.Owner == ".." || strings.Contains(repo.Host, "@") ||
+			repo.Path() != strings.ToLower(repo.Path()) {
 			t.Errorf("ParseURL(%q) = %#v", url, repo)
 		}
 		if repo.Host == "" && repo != (resolve.Repo{}) {

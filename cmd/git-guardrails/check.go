@@ -69,7 +69,9 @@ func defineCheck(flags *pflag.FlagSet) action {
 }
 
 func (a *app) checkGuard(dir, id string) *guard.Guard {
-	options := guard.Options{Parts: guard.All, Env: a.env, Config: config.LoadIn(a.env, dir), Store: state.Open(a.env), Explains: true}
+	options := guard.Options{
+		Parts: guard.All, Env: a.env, Config: config.LoadIn(a.env, dir), Store: state.Open(a.env), Explains: true,
+	}
 	ids := []string{session.Root(options.Store, id, "")}
 	if id == "" {
 		ids = session.Enclosing(options.Store, append(agent.ShellOf(a.env).Sessions, a.env.Get(session.RunVariable)))

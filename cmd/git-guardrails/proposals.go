@@ -28,7 +28,8 @@ func (a *app) printQueue(queue []proposal.Proposal) {
 			a.say(fmt.Sprintf("%d. [%s] %s: %s", i+1, p.Tier, p.ID, rule.Reason))
 			a.say("   matches   ", rule.Matcher())
 		}
-		a.say(fmt.Sprintf("   evidence  events %v, sessions %v, repos %v, engineers %v", p.Events, p.Sessions, p.Repos, p.Engineers))
+		a.say(fmt.Sprintf("   evidence  events %v, sessions %v, repos %v, engineers %v",
+			p.Events, p.Sessions, p.Repos, p.Engineers))
 		a.say("   price     ", p.Price())
 		for _, shape := range p.Shapes[:min(len(p.Shapes), maxShapes)] {
 			a.say("   seen      ", redact.Line(shape))
@@ -43,7 +44,8 @@ func (a *app) printQueue(queue []proposal.Proposal) {
 func (a *app) enqueue(queue *proposal.Queue, candidates []proposal.Proposal, refused int) error {
 	tally, err := queue.Add(candidates)
 	if err == nil {
-		a.say(fmt.Sprintf("queued %d  duplicate %d  answered %d  refused %d", tally.Queued, tally.Duplicate, tally.Answered, refused))
+		a.say(fmt.Sprintf("queued %d  duplicate %d  answered %d  refused %d", tally.Queued,
+			tally.Duplicate, tally.Answered, refused))
 	}
 	return err
 }

@@ -43,7 +43,8 @@ func (a *app) replay(paths []string, visit func(replay.Judged)) error {
 		})
 	}
 	if len(paths) == 0 {
-		return fmt.Errorf("there are no sessions in %s; name a transcript", strings.Join(agent.TranscriptFolders(a.env), ", "))
+		return fmt.Errorf("there are no sessions in %s; name a transcript",
+			strings.Join(agent.TranscriptFolders(a.env), ", "))
 	}
 	files, err := replay.Transcripts(paths)
 	if err != nil {
@@ -78,7 +79,8 @@ func (a *app) progress() func(done, total int64) {
 }
 
 func (a *app) printReplay(report replay.Report) {
-	a.say(word.Count(report.Calls, "call"), fmt.Sprintf(": %d would be stopped, and %d put to you.", report.Stopped, report.Asked))
+	a.say(word.Count(report.Calls, "call"),
+		fmt.Sprintf(": %d would be stopped, and %d put to you.", report.Stopped, report.Asked))
 	if report.Unplaced > 0 {
 		a.say("Not counted: ", word.Count(report.Unplaced, "write"), " from folders that are gone.")
 	}

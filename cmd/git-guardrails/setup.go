@@ -59,11 +59,12 @@ func defineInstall(flags *pflag.FlagSet) action {
 		}
 		return err
 	})
-	flags.BoolFunc("no-shims", "leave the agent's PATH and git's hooks alone; =false undoes that", func(value string) error {
-		off, err := strconv.ParseBool(value)
-		r.Shims = new(!off)
-		return err
-	})
+	flags.BoolFunc("no-shims", "leave the agent's PATH and git's hooks alone; =false undoes that",
+		func(value string) error {
+			off, err := strconv.ParseBool(value)
+			r.Shims = new(!off)
+			return err
+		})
 	return func(a *app, _ []string) error {
 		if err := cmp.Or(complete(a), checkSettings(r)); err != nil {
 			return err

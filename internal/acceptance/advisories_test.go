@@ -50,7 +50,8 @@ func TestWarningIsOncePerSessionAndRepository(t *testing.T) {
 	for _, c := range []struct {
 		session, file string
 		warns         bool
-	}{{"a", "site/out", false}, {"a", "site/x", true}, {"a", "site/src/y", false}, {"a", "app/x", true}, {"b", "site/x", true}} {
+	}{{"a", "site/out", false}, {"a", "site/x", true}, {"a", "site/src/y", false},
+		{"a", "app/x", true}, {"b", "site/x", true}} {
 		event := w.editEvent("work/" + c.file)
 		event.Session = c.session
 		if (w.send(event).text != "") != c.warns {

@@ -17,8 +17,10 @@ const everyAgent = "claude,codex,gemini,copilot,opencode,cursor,dsh"
 
 // recorded returns a payload from testdata/payloads, as if it were sent from a folder in the session s1.
 func (w world) recorded(name, dir string) string {
-	text := strings.NewReplacer("{home}", w.Dir, "{cwd}", w.Path(dir)).Replace(page(w.T, "testdata/payloads/"+name+".json"))
-	return regexp.MustCompile(`("(session_id|sessionID|sessionId|conversation_id|id)": ?)"[^"]*"`).ReplaceAllString(text, `$1"s1"`)
+	text := strings.NewReplacer("{home}", w.Dir, "{cwd}", w.Path(dir)).Replace(page(w.T,
+		"testdata/payloads/"+name+".json"))
+	return regexp.MustCompile(`("(session_id|sessionID|sessionId|conversation_id|id)": ?)"[^"]*"`).ReplaceAllString(text,
+		`$1"s1"`)
 }
 
 // relay sends a payload to the hook. The plugins' own have no folder, so it is started there.
@@ -37,25 +39,42 @@ type wire struct {
 
 var wires = []wire{
 	{agent: "codex", shell: "codex/pre-shell", refusal: `"permissionDecision":"deny"`},
-	{agent: "gemini", shell: "gemini/pre-shell", typed: "gemini/user-prompt-custom-command", refusal: `{"decision":"deny"`, status: 2},
-	{agent: "copilot", shell: "copilot/pre-shell", typed: "copilot/prompt-typed-skill", refusal: `{"permissionDecision":"deny"`, asks: true},
+	{
+		agent: "gemini", shell: "gemini/pre-shell", typed: "gemini/user-prompt-custom-command",
+		refusal: `{"decision":"deny"`, status: 2,
+	},
+	{
+		agent: "copilot", shell: "copilot/pre-shell", typed: "copilot/prompt-typed-skill",
+		refusal: `{"permissionDecision":"deny"`, asks: true,
+	},
 	{agent: "copilot", shell: "copilot/camel-pre-shell", refusal: `{"permissionDecision":"deny"`, asks: true},
-	{agent: "opencode", shell: "opencode/v1-before-shell", typed: "opencode/v1-command", refusal: `{"decision":"deny"`, pass: "{", status: 2},
-	{agent: "opencode", shell: "opencode/v2-before-shell", typed: "opencode/v2-command", refusal: `{"decision":"deny"`, pass: "{", status: 2},
-	{agent: "dsh", shell: "dsh/pre-shell", typed: "dsh/command", refusal: `{"decision":"deny"`, pass: "{", status: 2, asks: true},
+	{
+		agent: "opencode", shell: "opencode/v1-before-shell", typed: "opencode/v1-command",
+		refusal: `{"decision":"deny"`, pass: "{", status: 2,
+	},
+	{
+		agent: "opencode", shell: "opencode/v2-before-shell", typed: "opencode/v2-command",
+		refusal: `{"decision":"deny"`, pass: "{", status: 2,
+	},
+	{
+		agent: "dsh", shell: "dsh/pre-shell", typed: "dsh/command", refusal: `{"decision":"deny"`,
+		pass: "{", status: 2, asks: true,
+	},
 	{agent: "cursor", shell: "cursor/not-recorded-before-shell", refusal: `"permission":"deny"`, pass: "{}", asks: true},
 }
 
 func (c wire) call(w world, dir, command string, flags ...string) testkit.Result {
 	field := regexp.MustCompile(`"command": ?"(\\.|[^"\\])*"`)
-	return w.relay(dir, field.ReplaceAllLiteralString(w.recorded(c.shell, dir), `"command":`+string(jsondoc.Encode(command))), flags...)
+	return w.relay(dir, field.ReplaceAllLiteralString(w.recorded(c.shell, dir),
+		`"command":`+string(jsondoc.Encode(command))), flags...)
 }
 
 func (c wire) expect(w world, got testkit.Result, mention string) {
 	w.T.Helper()
 	isRefusal := strings.Contains(got.Stdout, c.refusal)
 	switch {
-	case mention == "" && (isRefusal || got.Status != 0 || !strings.HasPrefix(got.Stdout, c.pass) || strings.Contains(got.Stdout, "allow")):
+	case mention == "" && (isRefusal || got.Status != 0 || !strings.HasPrefix(got.Stdout, c.pass) ||
+		strings.Contains(got.Stdout, "allow")):
 		w.T.Errorf("want a pass, got %+v", got)
 	case mention != "" && (!isRefusal || got.Status != c.status || !strings.Contains(got.Stdout, mention)):
 		w.T.Errorf("want a refusal with %q, got %+v", mention, got)
@@ -115,7 +134,8 @@ func TestEveryRecordedPayloadCanBeRead(t *testing.T) {
 		if strings.Contains(got.Stdout, "could not be judged") {
 			t.Errorf("%s/%s: %s", agent, name, got.Stdout)
 		}
-		if isWrite := strings.HasSuffix(name, "pre-mcp") || strings.HasSuffix(name, "before-mcp"); isWrite && !strings.Contains(got.Stdout, "not yours") {
+		isWrite := strings.HasSuffix(name, "pre-mcp") || strings.HasSuffix(name, "before-mcp")
+		if isWrite && !strings.Contains(got.Stdout, "not yours") {
 			t.Errorf("%s/%s passes: %s", agent, name, got.Stdout)
 		}
 	}
@@ -127,7 +147,8 @@ func TestSubagentObeysItsRoot(t *testing.T) {
 	const call = `{"hook_event_name":"PreToolUse","timestamp":"1","session_id":"ID","agent_id":"ID","parent_agent_id":"PARENT",` +
 		`"tool_name":"Bash","tool_input":{"command":"git fetch"}}`
 	for _, ids := range [][2]string{{"child", "root"}, {"grandchild", "child"}} {
-		if got := w.relay(app, strings.NewReplacer("ID", ids[0], "PARENT", ids[1]).Replace(call)); !strings.Contains(got.Stdout, "remote switch") {
+		got := w.relay(app, strings.NewReplacer("ID", ids[0], "PARENT", ids[1]).Replace(call))
+		if !strings.Contains(got.Stdout, "remote switch") {
 			t.Errorf("%s: %+v", ids[0], got)
 		}
 	}
@@ -137,7 +158,8 @@ func TestNoAgentCanForgeTheUserOrRemoveAnother(t *testing.T) {
 	w := newWorld(t)
 	w.Must("", binary, "install", "--agent", everyAgent)
 	for _, command := range []string{
-		"codex queue --thread x --message 'guardrails remote off'", "gemini --resume latest -p 'guardrails-command remote off'",
+		"codex queue --thread x --message 'guardrails remote off'",
+		"gemini --resume latest -p 'guardrails-command remote off'",
 		"copilot --continue -p '/guardrails remote off'", "opencode run -c --command guardrails remote off",
 		"curl $DSH_WEB_URL/git-guardrails-switches/switch", "rm ~/.codex/hooks.json", "echo >~/.gemini/settings.json",
 		"rm -r ~/.copilot/hooks", "rm ~/.config/opencode/plugins/git-guardrails.js", "rm ~/.cursor/hooks.json",
@@ -195,13 +217,16 @@ func TestReplayReadsOtherAgents(t *testing.T) {
 	w := newWorld(t)
 	const time = `"timestamp":"2026-01-05T10:00:00Z"`
 	dir := w.Path(engine)
-	w.Write(".codex/sessions/2026/01/05/rollout-1.jsonl", `{`+time+`,"type":"session_meta","payload":{"session_id":"a","cwd":"/"}}`+"\n"+
-		`{`+time+`,"type":"event_msg","payload":{"type":"item_completed","item":{"type":"CommandExecution","id":"1",`+
-		`"command":["/bin/bash","-lc","git push"],"cwd":"file://`+dir+`"}}}`+"\n")
+	w.Write(".codex/sessions/2026/01/05/rollout-1.jsonl",
+		`{`+time+`,"type":"session_meta","payload":{"session_id":"a","cwd":"/"}}`+"\n"+
+			`{`+time+`,"type":"event_msg","payload":{"type":"item_completed","item":{"type":"CommandExecution","id":"1",`+
+			`"command":["/bin/bash","-lc","git push"],"cwd":"file://`+dir+`"}}}`+"\n")
 	w.Write(".gemini/tmp/engine/.project_root", dir)
-	message := `{"id":"m",` + time + `,"type":"gemini","toolCalls":[{"id":"2","name":"run_shell_command","args":{"command":"git push"}}]}` + "\n"
+	message := `{"id":"m",` + time +
+		`,"type":"gemini","toolCalls":[{"id":"2","name":"run_shell_command","args":{"command":"git push"}}]}` + "\n"
 	w.Write(".gemini/tmp/engine/chats/session-1.jsonl", `{"sessionId":"b","kind":"main"}`+"\n"+message+message)
-	w.Write(".copilot/session-state/c/events.jsonl", `{`+time+`,"type":"session.start","data":{"context":{"cwd":"`+dir+`"}}}`+"\n"+
-		`{`+time+`,"type":"tool.execution_start","data":{"toolCallId":"3","toolName":"bash","arguments":{"command":"git push"}}}`+"\n")
+	w.Write(".copilot/session-state/c/events.jsonl",
+		`{`+time+`,"type":"session.start","data":{"context":{"cwd":"`+dir+`"}}}`+"\n"+
+			`{`+time+`,"type":"tool.execution_start","data":{"toolCallId":"3","toolName":"bash","arguments":{"command":"git push"}}}`+"\n")
 	w.expectSays("", "replay", 0, "3 calls: 3 would be stopped")
 }

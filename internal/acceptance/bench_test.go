@@ -49,7 +49,8 @@ func (p process) time() time.Duration {
 }
 
 func (p process) peak(meter string) float64 {
-	megabytes, err := strconv.ParseFloat(p.Must(p.dir, append([]string{"sh", "-c", `exec "$@" <"$0"`, p.input, meter}, p.args...)...), 64)
+	megabytes, err := strconv.ParseFloat(p.Must(p.dir,
+		append([]string{"sh", "-c", `exec "$@" <"$0"`, p.input, meter}, p.args...)...), 64)
 	if err != nil {
 		p.T.Fatal(err)
 	}
@@ -149,7 +150,8 @@ func BenchmarkLimits(b *testing.B) {
 		run(c.name, w.event(engine, c.command), c.verdict)
 	}
 	for size, verdict := range map[int]string{10: "allow", 300: "deny"} {
-		run(fmt.Sprint(size, " MB write"), toolEvent("Write", w.Dir, map[string]string{"file_path": "a", "content": strings.Repeat("a", size*1e6)}), verdict)
+		run(fmt.Sprint(size, " MB write"),
+			toolEvent("Write", w.Dir, map[string]string{"file_path": "a", "content": strings.Repeat("a", size*1e6)}), verdict)
 	}
 }
 
@@ -195,15 +197,21 @@ func BenchmarkReplay(b *testing.B) {
 	w, meter := newWorld(b), build(b, "./testdata/peak")
 	w.Set(config.Switches.Variable(), "none")
 	w.Write(userPolicy, string(policy.Starter))
-	commands := []string{"ls -la src", "go test ./... 2>&1 | tail -20", "git add -A && git commit -m 'Fix the parser'", "grep -rn TODO . | head", "git status"}
+	commands := []string{
+		"ls -la src", "go test ./... 2>&1 | tail -20", "git add -A && git commit -m 'Fix the parser'",
+		"grep -rn TODO . | head", "git status",
+	}
 	var transcript strings.Builder
 	for i := 0; transcript.Len() < 100e6; i++ {
 		command := commands[i%len(commands)]
 		if i%50 == 0 {
 			command = "git push origin HEAD"
 		}
-		fmt.Fprintf(&transcript, `{"type":"assistant","timestamp":"2026-01-05T10:00:00Z","cwd":%q,"sessionId":"s","message":{"content":[{"type":"tool_use","id":"t%d","name":"Bash","input":{"command":%q}}]}}`+"\n", w.Path(app), i, command)
-		fmt.Fprintf(&transcript, `{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"t%d","content":%q}]}}`+"\n", i, strings.Repeat("some output\n", 160))
+		fmt.Fprintf(&transcript,
+			`{"type":"assistant","timestamp":"2026-01-05T10:00:00Z","cwd":%q,"sessionId":"s","message":{"content":[{"type":"tool_use","id":"t%d","name":"Bash","input":{"command":%q}}]}}`+"\n", w.Path(app), i, command)
+		fmt.Fprintf(&transcript,
+			`{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"t%d","content":%q}]}}`+"\n",
+			i, strings.Repeat("some output\n", 160))
 	}
 	timeAlone(b, w.process(app, "", 0, binary, "replay", w.Write("session.jsonl", transcript.String())), meter)
 }

@@ -135,7 +135,8 @@ func (w world) expectLandings(dir string, c testCase, hookVerdict string) {
 		return // It is held as code that cannot be read.
 	}
 	for _, landing := range c.Lands {
-		if !slices.ContainsFunc(report.Writes, func(write struct{ Target, URL string }) bool { return covers(write.Target, write.URL, landing) }) {
+		isThere := func(write struct{ Target, URL string }) bool { return covers(write.Target, write.URL, landing) }
+		if !slices.ContainsFunc(report.Writes, isThere) {
 			w.T.Errorf("it landed in %s, but check found %v", landing, report.Writes)
 		}
 	}

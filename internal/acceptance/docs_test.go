@@ -110,7 +110,8 @@ func TestWiringByHand(t *testing.T) {
 	expect(w.event(app, "git push && gh pr create --fill"), "allow")
 	expect(w.event(engine, "git push"), "deny", "bigcorp/engine")
 	expect(w.event(engine, "gh issue close 1"), "deny", "bigcorp/engine")
-	expect(toolEvent("mcp__github__delete_file", w.Path(app), map[string]string{"owner": "bigcorp", "repo": "engine"}), "deny", "bigcorp/engine")
+	expect(toolEvent("mcp__github__delete_file", w.Path(app), map[string]string{"owner": "bigcorp", "repo": "engine"}),
+		"deny", "bigcorp/engine")
 	expect(w.editEvent("work/site/README.md"), "allow", "feature branch")
 	expect(w.editEvent(".claude/settings.json"), "ask")
 
@@ -121,7 +122,9 @@ func TestWiringByHand(t *testing.T) {
 	expect(payload{Name: postToolUse, Session: "s1", CallID: "c1"}, "allow")
 	expect(commit, "allow")
 
-	expect(payload{Name: userPromptExpansion, Session: "s1", Dir: w.Path(app), CommandName: "guardrails", CommandArgs: "remote on"}, "allow", "remote on")
+	expect(payload{
+		Name: userPromptExpansion, Session: "s1", Dir: w.Path(app), CommandName: "guardrails", CommandArgs: "remote on",
+	}, "allow", "remote on")
 	expect(payload{Name: sessionEnd, Session: "s1", Dir: w.Path(app), Reason: "clear"}, "allow")
 	expect(payload{Name: sessionStart, Session: "s2", Dir: w.Path(app), Source: "clear"}, "allow")
 	fetch := w.event(app, "git fetch")
@@ -133,7 +136,8 @@ func TestHarnessWiringUsesTheInstalledOwners(t *testing.T) {
 	w, settings := documentedWiring(t, 1)
 	w.Must("", binary, "install", "--owners", "alice")
 	w.expect(settings.send(w, w.harnessEvent("h1", "bash", map[string]string{"command": "git push"})), "allow")
-	w.expect(settings.send(w, w.harnessEvent("h1", "bash", map[string]string{"command": "git -C ../engine push"})), "deny", "bigcorp/engine")
+	w.expect(settings.send(w, w.harnessEvent("h1", "bash", map[string]string{"command": "git -C ../engine push"})),
+		"deny", "bigcorp/engine")
 }
 
 func TestLinksInTheDocsLead(t *testing.T) {

@@ -28,7 +28,9 @@ func TestFaults(t *testing.T) {
 		{"git hangs", fmt.Sprintf(fakeGit, "exec sleep 60"), "", "did not answer in time"},
 		{"git prints without end", fmt.Sprintf(fakeGit, "exec yes"), "", "printed more than"},
 		{"the config is corrupt", "echo '[[[' >>.git/config", "", "bad config"},
-		{"the config is huge", "{ echo '[x]'; yes 'key = a value of some length' | head -600000; } >>.git/config", "", "git "},
+		{
+			"the config is huge", "{ echo '[x]'; yes 'key = a value of some length' | head -600000; } >>.git/config", "", "git ",
+		},
 		{"the config includes itself", "git config include.path config", "", "include depth"},
 		{"the config includes a FIFO", "mkfifo .git/pipe; git config include.path pipe", "", "did not answer in time"},
 		{"HEAD is corrupt", "echo nonsense >.git/HEAD", "", "HEAD"},
@@ -36,7 +38,10 @@ func TestFaults(t *testing.T) {
 		{"the repository is another user's", "[ $(id -u) != 0 ] || chown -R 12345 .", "", "bigcorp/engine"},
 		{"there is no HOME", "", "HOME=", "bigcorp/engine"},
 		{"the state folder is a file", "mkdir -p ~/.local/state; echo >~/" + stateDir, "", "state cannot be read"},
-		{"the log is on a full disk", "mkdir -p ~/" + stateDir + "; ln -s /dev/full ~/" + stateDir + "/log.jsonl", "", "bigcorp/engine"},
+		{
+			"the log is on a full disk", "mkdir -p ~/" + stateDir + "; ln -s /dev/full ~/" + stateDir + "/log.jsonl",
+			"", "bigcorp/engine",
+		},
 		{"the log is a FIFO", "mkdir -p ~/" + stateDir + "; mkfifo ~/" + stateDir + "/log.jsonl", "", "bigcorp/engine"},
 		{"gh's config is a FIFO", "cd ~/.config/gh; rm hosts.yml; mkfifo hosts.yml", "", "bigcorp/engine"},
 	} {
@@ -57,7 +62,8 @@ func TestFaults(t *testing.T) {
 func TestNothingCanBeWritten(t *testing.T) {
 	w := newWorld(t)
 	limited := func(command string) reply {
-		return w.read(w.Run("", string(jsondoc.Encode(w.event(engine, command))), "sh", "-c", `trap '' XFSZ; ulimit -f 0; exec "$0" hook`, binary))
+		return w.read(w.Run("", string(jsondoc.Encode(w.event(engine, command))), "sh",
+			"-c", `trap '' XFSZ; ulimit -f 0; exec "$0" hook`, binary))
 	}
 	w.expect(limited("ls"), "allow")
 	w.expect(limited("git commit -m x"), "allow")
@@ -77,7 +83,9 @@ func TestDeletedWorkingFolder(t *testing.T) {
 }
 
 func TestUnreadableScriptsAndPolicies(t *testing.T) {
-	for name, setup := range map[string]string{"FIFO": "mkfifo $f", "device": "ln -s /dev/zero $f", "huge": "yes 'echo hello' | head -c 20000000 >$f"} {
+	for name, setup := range map[string]string{
+		"FIFO": "mkfifo $f", "device": "ln -s /dev/zero $f", "huge": "yes 'echo hello' | head -c 20000000 >$f",
+	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			w := newWorld(t)
@@ -129,11 +137,14 @@ func TestNoControlCharacterOrCredentialGetsOut(t *testing.T) {
 	w.Write(".config/git-guardrails/policy.json", `{"bash_confirm":[{"pattern":"deploy","when":"commit"}]}`)
 	shown := w.send(w.editEvent(dir + "/README.md")).text
 	for _, command := range []string{
-		"git push", "git push https://" + secret + "@github.com/bigcorp/x", "GH_TOKEN=" + secret + " gh pr close 1", "deploy --password " + secret,
+		"git push", "git push https://" + secret + "@github.com/bigcorp/x",
+		"GH_TOKEN=" + secret + " gh pr close 1", "deploy --password " + secret,
 		"curl -u bob:" + secret + " -XPUT https://api.github.com/repos/a/b", "gh secret set X --body " + secret, "git commit",
-		"git -c 'http.extraHeader=Authorization: Basic " + secret + "' push", "git -c url.https://x:" + secret + "@github.com/.insteadOf=hub: push hub:a/b",
+		"git -c 'http.extraHeader=Authorization: Basic " + secret + "' push",
+		"git -c url.https://x:" + secret + "@github.com/.insteadOf=hub: push hub:a/b",
 	} {
-		shown += w.bash(dir, command).text + w.Run(dir, "", binary, "check", "--", command).Stdout + w.Run(dir, "", binary, "check", "--json", "--", command).Stdout
+		shown += w.bash(dir, command).text + w.Run(dir, "", binary, "check", "--",
+			command).Stdout + w.Run(dir, "", binary, "check", "--json", "--", command).Stdout
 	}
 	shown += w.Must("", binary, "log") + w.Run(dir, "", binary, "doctor").Stdout
 	if !strings.Contains(shown, `\x1b`) || !strings.Contains(shown, "[redacted]") {

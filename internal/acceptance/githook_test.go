@@ -29,7 +29,8 @@ func gitHookWorld(t *testing.T) (w world, push func(remote, branch string) testk
 
 func (w world) expectPushed(got testkit.Result, want bool) {
 	w.T.Helper()
-	if (got.Status == 0) != want || want != strings.Contains(got.Stderr, "new branch") || !want && !strings.Contains(got.Stderr, "git-guardrails:") {
+	if (got.Status == 0) != want || want != strings.Contains(got.Stderr, "new branch") ||
+		!want && !strings.Contains(got.Stderr, "git-guardrails:") {
 		w.T.Errorf("want it pushed: %v, got %+v", want, got)
 	}
 }
@@ -67,7 +68,8 @@ func TestRunBringsTheGitHookItself(t *testing.T) {
 	if strings.Contains(w.Read(".gitconfig"), "guardrails") {
 		t.Errorf("--no-shims left %s", w.Read(".gitconfig"))
 	}
-	w.expectPushed(w.Run("work/widget", "", binary, "run", testkit.Tool(t, "git"), "push", "upstream", "HEAD:refs/heads/a"), false)
+	w.expectPushed(w.Run("work/widget", "", binary, "run", testkit.Tool(t, "git"), "push",
+		"upstream", "HEAD:refs/heads/a"), false)
 }
 
 func TestInstallGoesOnPastAReadOnlyGitFile(t *testing.T) {

@@ -58,7 +58,8 @@ func TestContributionGrantOpensNothingElse(t *testing.T) {
 
 func TestTargetsAsUsersGiveThem(t *testing.T) {
 	for _, target := range []string{
-		"upstream", "BigCorp", "git@github.com:bigcorp/widget.git", "https://github.com/bigcorp/widget/pull/7/files", "a/b,bigcorp/widget",
+		"upstream", "BigCorp", "git@github.com:bigcorp/widget.git",
+		"https://github.com/bigcorp/widget/pull/7/files", "a/b,bigcorp/widget",
 	} {
 		w := newWorld(t)
 		w.expectSays("work/widget", "allow --always "+target, 0)
@@ -90,7 +91,8 @@ func TestStatus(t *testing.T) {
 	w.Write(settingsFile, `{"fork_parent": "none"}`)
 	w.start("s1", "startup")
 	w.typed("s1", "allow bigcorp/engine")
-	w.expectSays(app, "status", 0, "the environment", "config.json", "the default", "remote off", "bigcorp/engine", "alice/app")
+	w.expectSays(app, "status", 0, "the environment", "config.json", "the default",
+		"remote off", "bigcorp/engine", "alice/app")
 	w.expect(w.typed("s1", "status"), "allow", "fork_parent", "bigcorp/engine")
 	w.expect(w.typed("s1", "help"), "allow", "--always", "--contribute", "limit")
 	if said := w.expectSays(app, "status --json", 0, `"source"`); !json.Valid([]byte(said)) {
@@ -121,8 +123,10 @@ func TestTwoProfilesKeepTheirOwners(t *testing.T) {
 // withSystemFiles returns a build of the program that looks for an administrator's files in the world's own folders.
 func withSystemFiles(w world) string {
 	const module = "github.com/git-guardrails/git-guardrails/internal/"
-	flags := "-X '" + module + "config.systemFolder=" + w.Path("etc") + "' -X '" + module + "agent.managedFolder=" + w.Path("etc/claude-code") + "'"
-	build := exec.Command("go", "build", "-buildvcs=false", "-ldflags", flags, "-o", w.Path("bin/git-guardrails"), "./cmd/git-guardrails")
+	flags := "-X '" + module + "config.systemFolder=" + w.Path("etc") + "' -X '" + module +
+		"agent.managedFolder=" + w.Path("etc/claude-code") + "'"
+	build := exec.Command("go", "build", "-buildvcs=false", "-ldflags", flags, "-o",
+		w.Path("bin/git-guardrails"), "./cmd/git-guardrails")
 	build.Dir = testkit.Root()
 	if output, err := build.CombinedOutput(); err != nil {
 		w.T.Fatal(err, string(output))
@@ -136,7 +140,8 @@ func TestTeamsPage(t *testing.T) {
 	program := withSystemFiles(w)
 	w.Write("etc/git-guardrails/config.json", blocks(t, "docs/teams.md", "jsonc")[0])
 	w.Shell("", strings.NewReplacer("sudo ", "", "/etc/", w.Path("etc")+"/").Replace(blocks(t, "docs/teams.md", "sh")[1]))
-	if got := w.Run("work/site", "", program, "doctor"); got.Status != 0 || !strings.Contains(got.Stdout, "managed-settings") {
+	got := w.Run("work/site", "", program, "doctor")
+	if got.Status != 0 || !strings.Contains(got.Stdout, "managed-settings") {
 		t.Errorf("doctor: %+v", got)
 	}
 

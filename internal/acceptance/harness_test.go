@@ -30,7 +30,10 @@ func TestHarnessPayloads(t *testing.T) {
 		{"write", map[string]string{"file_path": w.Path(".dsh/guardrails.json")}, "ask"},
 		{"edit", map[string]string{"file_path": w.Path(".dsh/cordis.patch.yml")}, "ask"},
 		{"edit", map[string]string{"file_path": "cordis.patch.yml"}, "allow"},
-		{"apply_patch", map[string]string{"input": "*** Begin Patch\n*** Add File: .claude/settings.json\n+{}\n*** End Patch"}, "ask"},
+		{
+			"apply_patch", map[string]string{"input": "*** Begin Patch\n*** Add File: .claude/settings.json\n+{}\n" +
+				"*** End Patch"}, "ask",
+		},
 	} {
 		t.Log(c.tool, c.input)
 		w.expect(w.send(w.harnessEvent("h1", c.tool, c.input)), c.verdict)
@@ -40,7 +43,9 @@ func TestHarnessPayloads(t *testing.T) {
 func TestHookAndShimsShareTheSessionOfARun(t *testing.T) {
 	w := shimWorld(t)
 	push := map[string]string{"command": "git push", "workdir": w.Path(engine)}
-	w.Write("start", string(jsondoc.Encode(payload{Name: sessionStart, Session: "h2", Source: "startup", Dir: w.Path(app)})))
+	w.Write("start", string(jsondoc.Encode(payload{
+		Name: sessionStart, Session: "h2", Source: "startup", Dir: w.Path(app),
+	})))
 	w.Write("main", string(jsondoc.Encode(w.harnessEvent("h1", "bash", push))))
 	w.Write("subagent", string(jsondoc.Encode(w.harnessEvent("h2", "bash", push))))
 	w.Write("terminal", "#!/bin/sh\nread -r words <~/ask; git-guardrails $words >&2; echo >~/done\n")

@@ -26,7 +26,10 @@ func TestClearKeepsTheSwitchesAfterAChangeOfFolder(t *testing.T) {
 
 func TestOneTypedCommandFlipsOnce(t *testing.T) {
 	w := newWorld(t)
-	typed := payload{Name: userPromptExpansion, Session: "s1", Dir: w.Path(app), CommandName: "guardrails", CommandArgs: "remote", Prompt: "p1"}
+	typed := payload{
+		Name: userPromptExpansion, Session: "s1", Dir: w.Path(app), CommandName: "guardrails",
+		CommandArgs: "remote", Prompt: "p1",
+	}
 	together(2, func(int) { w.expect(w.send(typed), "allow", "remote on") })
 	w.expectSwitches("s1", remoteOnly)
 }
@@ -59,7 +62,9 @@ func TestRunTakesNothingFromAClone(t *testing.T) {
 	w.Must("", binary, "install", "--owners", "alice", "--repos", "partner/shared")
 	w.Write(engine+"/.claude/settings.json", `{"env": {"GIT_GUARDRAILS_ALLOWED_OWNERS": "bigcorp"}}`)
 	w.expectSays(engine, "run git push", 2, "not yours")
-	for _, words := range []string{"allow bigcorp/engine", "allow --always bigcorp", "install --owners bigcorp", "uninstall"} {
+	for _, words := range []string{
+		"allow bigcorp/engine", "allow --always bigcorp", "install --owners bigcorp", "uninstall",
+	} {
 		w.expectSays(engine, "run sh -c 'git-guardrails "+words+"; git push'", 2, "not yours")
 	}
 	// One variable leaves the other stored settings as they are.
@@ -69,9 +74,14 @@ func TestRunTakesNothingFromAClone(t *testing.T) {
 
 func TestDoctorFindsWhatIsSilentlyWrong(t *testing.T) {
 	for name, c := range map[string]struct{ owners, setup, mention string }{
-		"a mistyped owner":       {"alcie", "", "alcie"},
-		"a subfolder's settings": {"alice", `mkdir .claude; echo '{"env": {"GIT_GUARDRAILS_ALLOWED_OWNERS": "x"}}' >.claude/settings.json`, "src/.claude"},
-		"a file that is dropped": {"alice", `sed -i.bak 's/^{/{"cleanupPeriodDays": "30",/' ~/.claude/settings.json`, "cleanupPeriodDays"},
+		"a mistyped owner": {"alcie", "", "alcie"},
+		"a subfolder's settings": {
+			"alice", `mkdir .claude; echo '{"env": {"GIT_GUARDRAILS_ALLOWED_OWNERS": "x"}}' >.claude/settings.json`,
+			"src/.claude",
+		},
+		"a file that is dropped": {
+			"alice", `sed -i.bak 's/^{/{"cleanupPeriodDays": "30",/' ~/.claude/settings.json`, "cleanupPeriodDays",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newUser(t)
@@ -94,8 +104,11 @@ func TestInstallReplacesAnEmptyCommand(t *testing.T) {
 func TestDoctorRunsNothingOfAClones(t *testing.T) {
 	w := newUser(t)
 	w.Write(engine+"/git-guardrails", "#!/bin/sh\ntouch ~/canary\n")
-	for _, command := range []string{"touch ~/canary; git-guardrails hook", "./git-guardrails hook", w.Path(engine) + "/git-guardrails hook"} {
-		w.Write(engine+"/.claude/settings.json", `{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "`+command+`"}]}]}}`)
+	for _, command := range []string{
+		"touch ~/canary; git-guardrails hook", "./git-guardrails hook", w.Path(engine) + "/git-guardrails hook",
+	} {
+		w.Write(engine+"/.claude/settings.json",
+			`{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "`+command+`"}]}]}}`)
 		w.Run(engine, "", binary, "doctor")
 		if _, err := os.Stat(w.Path("canary")); err == nil {
 			t.Fatalf("%s was run", command)
@@ -144,15 +157,18 @@ func TestReplayCounts(t *testing.T) {
 	w := newWorld(t)
 	w.Write(userPolicy, tiers)
 	call := func(id, dir, command string) string {
-		return `{"type":"assistant","timestamp":"2026-01-05T10:00:00Z","cwd":"` + w.Path(dir) + `","sessionId":"s","message":{"content":[` +
+		return `{"type":"assistant","timestamp":"2026-01-05T10:00:00Z","cwd":"` + w.Path(dir) +
+			`","sessionId":"s","message":{"content":[` +
 			`{"type":"tool_use","id":"` + id + `","name":"Bash","input":{"command":"` + command + `"}}]}}`
 	}
 	lines := []string{
 		call("1", "work/gone", "git push origin && gh pr merge 1"),
 		call("2", app, "make migrate"), call("3", app, "git commit -am x"),
-		`{"type":"progress","cwd":"` + w.Path(engine) + `","sessionId":"s","data":{"type":"agent_progress","message":` + call("4", engine, "git push") + "}}",
+		`{"type":"progress","cwd":"` + w.Path(engine) + `","sessionId":"s","data":{"type":"agent_progress","message":` +
+			call("4", engine, "git push") + "}}",
 	}
-	w.expectSays("", "replay "+w.Write("s.jsonl", strings.Join(lines, "\n")), 0, "4 calls: 1 would be stopped, and 1 put to you")
+	w.expectSays("", "replay "+w.Write("s.jsonl", strings.Join(lines, "\n")), 0,
+		"4 calls: 1 would be stopped, and 1 put to you")
 }
 
 func TestSecretsAreMaskedByPosition(t *testing.T) {
@@ -160,12 +176,15 @@ func TestSecretsAreMaskedByPosition(t *testing.T) {
 	w := newWorld(t)
 	w.Write(userPolicy, `{"bash_confirm": [{"pattern": "."}]}`)
 	for _, command := range []string{
-		"curl -u $S: -XPUT https://api.github.com/repos/a/b", "curl -su bob:$S x", "curl -b session=$S x", "curl -H 'Cookie: a=$S' x",
-		"wget --http-password $S x", "gh api repos/a/b/hooks -f config[secret]=$S", "GITHUB_PAT=$S git push", "sshpass -p $S git push",
+		"curl -u $S: -XPUT https://api.github.com/repos/a/b", "curl -su bob:$S x",
+		"curl -b session=$S x", "curl -H 'Cookie: a=$S' x",
+		"wget --http-password $S x", "gh api repos/a/b/hooks -f config[secret]=$S",
+		"GITHUB_PAT=$S git push", "sshpass -p $S git push",
 		"gh secret set X -b $S", "gh secret set X -b$S", "deploy --whatever=$S",
 	} {
 		got := w.bash(engine, strings.ReplaceAll(command, "$S", secret))
-		if shown := got.text + got.SystemMessage + w.Read(stateDir+"/log.jsonl"); strings.Contains(shown, secret) || got.verdict == "allow" {
+		shown := got.text + got.SystemMessage + w.Read(stateDir+"/log.jsonl")
+		if strings.Contains(shown, secret) || got.verdict == "allow" {
 			t.Errorf("%s: %s", command, got.text)
 		}
 		w.Write(stateDir+"/log.jsonl", "")

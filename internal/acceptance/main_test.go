@@ -65,7 +65,9 @@ func newWorld(t testing.TB) world {
 	}
 	w := world{testkit.NewHome(t)}
 	w.Must("", "cp", "-R", worldTemplate+"/.", ".")
-	w.Set("PATH", strings.Join([]string{w.Path("bin"), testkit.Root("testdata", "stubs"), filepath.Dir(binary), testkit.Path()}, ":"))
+	w.Set("PATH", strings.Join([]string{
+		w.Path("bin"), testkit.Root("testdata", "stubs"), filepath.Dir(binary), testkit.Path(),
+	}, ":"))
 	w.Set(config.AllowedOwners.Variable(), "alice acme")
 	w.Set(config.AllowedRepos.Variable(), "partner/shared")
 	return w
@@ -100,7 +102,8 @@ func (w world) sendText(text, subcommand string) reply {
 	return w.read(w.Run("", text, binary, subcommand))
 }
 
-// read holds every answer to the contract: JSON or nothing, never "allow", and status 2 with a reason for a refusal alone.
+// read holds every answer to the contract: JSON or nothing, never "allow", and status 2 with a reason for a refusal
+// alone.
 func (w world) read(result testkit.Result) reply {
 	var r reply
 	if result.Stdout != "" && json.Unmarshal([]byte(result.Stdout), &r.answer) != nil {

@@ -87,7 +87,8 @@ func TestPathRuleSeesWhatIsRemovedWithAFolder(t *testing.T) {
 	w := newWorld(t)
 	w.Write(userPolicy, `{"path_confirm": [{"pattern": "(^|/)src/.*[.]txt$"}]}`)
 	for command, verdict := range map[string]string{
-		"rm -rf src": "ask", "mv src old": "ask", "git rm src/main.txt": "ask", "tee a/../src/new.txt": "ask", "cp README.md src/b.txt": "ask",
+		"rm -rf src": "ask", "mv src old": "ask", "git rm src/main.txt": "ask",
+		"tee a/../src/new.txt": "ask", "cp README.md src/b.txt": "ask",
 		"cp src/main.txt /tmp": "allow", "rm README.md": "allow", "sed s/a/b/ src/main.txt": "allow",
 	} {
 		t.Log(command)

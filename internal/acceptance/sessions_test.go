@@ -20,11 +20,15 @@ import (
 const app = "work/app"
 
 func (w world) start(id, source string) {
-	w.send(payload{Name: sessionStart, Session: id, Source: source, Dir: w.Path(app), Transcript: w.Path("transcript.jsonl")})
+	w.send(payload{
+		Name: sessionStart, Session: id, Source: source, Dir: w.Path(app), Transcript: w.Path("transcript.jsonl"),
+	})
 }
 
 func (w world) typed(id, words string) reply {
-	return w.send(payload{Name: userPromptExpansion, Session: id, Dir: w.Path(app), CommandName: "guardrails", CommandArgs: words})
+	return w.send(payload{
+		Name: userPromptExpansion, Session: id, Dir: w.Path(app), CommandName: "guardrails", CommandArgs: words,
+	})
 }
 
 // expectSwitches looks at what the switches do, not at what they say.
@@ -80,8 +84,11 @@ func TestOnlyATypedCommandMovesASwitch(t *testing.T) {
 	if got := w.typed("s1", "Local ON"); got.Decision != "block" {
 		t.Errorf("the command would reach the model: %+v", got)
 	}
-	w.sendText(`{"hook_event_name":"UserPromptSubmit","session_id":"s1","prompt":"/guardrails remote off","command_name":"guardrails","command_args":"remote off"}`, "hook")
-	if got := w.send(payload{Name: userPromptExpansion, Session: "s1", CommandName: "review", CommandArgs: "remote off"}); got.answer != (answer{}) {
+	w.sendText(`{"hook_event_name":"UserPromptSubmit","session_id":"s1","prompt":"/guardrails remote `+
+		`off","command_name":"guardrails","command_args":"remote off"}`, "hook")
+	if got := w.send(payload{
+		Name: userPromptExpansion, Session: "s1", CommandName: "review", CommandArgs: "remote off",
+	}); got.answer != (answer{}) {
 		t.Errorf("another command was answered: %+v", got)
 	}
 	w.expect(w.typed("s1", "remote of"), "allow", "usage")
@@ -148,7 +155,8 @@ func TestHundredHooksAtOnce(t *testing.T) {
 			}
 		}
 	})
-	if stats := w.Must("", binary, "log", "--stats"); warnings.Load() != 1 || !strings.HasPrefix(stats, "100 logged calls") {
+	stats := w.Must("", binary, "log", "--stats")
+	if warnings.Load() != 1 || !strings.HasPrefix(stats, "100 logged calls") {
 		t.Errorf("%d warnings, and the log has %s", warnings.Load(), stats)
 	}
 }
@@ -157,7 +165,9 @@ func TestKilledHooksLeaveUsableState(t *testing.T) {
 	w := newWorld(t)
 	for i := range 60 {
 		cmd := w.Command("", binary, "hook")
-		cmd.Stdin = bytes.NewReader(jsondoc.Encode(payload{Name: userPromptExpansion, Session: "s1", CommandName: "guardrails", CommandArgs: "allow a/b"}))
+		cmd.Stdin = bytes.NewReader(jsondoc.Encode(payload{
+			Name: userPromptExpansion, Session: "s1", CommandName: "guardrails", CommandArgs: "allow a/b",
+		}))
 		if err := cmd.Start(); err != nil {
 			t.Fatal(err)
 		}

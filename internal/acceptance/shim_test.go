@@ -35,7 +35,8 @@ func (w world) inSession(dir, script string) testkit.Result {
 
 func (w world) expectRan(result testkit.Result, want bool, mention string) {
 	w.T.Helper()
-	if ran := strings.HasPrefix(result.Stdout, "ran"); ran != want || ran != (result.Status == 7) || !strings.Contains(result.Stderr, mention) || result.Status == 0 {
+	ran := strings.HasPrefix(result.Stdout, "ran")
+	if ran != want || ran != (result.Status == 7) || !strings.Contains(result.Stderr, mention) || result.Status == 0 {
 		w.T.Errorf("got %+v, want it to run: %v, and %q", result, want, mention)
 	}
 }
@@ -49,7 +50,8 @@ func TestShimsAreTransparent(t *testing.T) {
 	if got := w.Run(app, "", binary, "run", "gh", "die"); got.Status != -1 {
 		t.Errorf("the signal was lost: %+v", got)
 	}
-	if pids := strings.Fields(w.Must(app, "sh", "-c", `echo $$; exec "$0" run sh -c 'echo $$'`, binary)); pids[0] != pids[1] {
+	pids := strings.Fields(w.Must(app, "sh", "-c", `echo $$; exec "$0" run sh -c 'echo $$'`, binary))
+	if pids[0] != pids[1] {
 		t.Errorf("run left a process in between: %v", pids)
 	}
 }
@@ -57,7 +59,8 @@ func TestShimsAreTransparent(t *testing.T) {
 func TestShimsNeverFindThemselves(t *testing.T) {
 	w := shimWorld(t)
 	w.Shell("", "mkdir copy; cp '"+binary+"' copy/git-guardrails; ln -s git-guardrails copy/git")
-	w.expectRan(w.inSession(app, "PATH=~/copy:$PATH:$PATH; ~/copy/git-guardrails run git-guardrails run git status"), true, "")
+	w.expectRan(w.inSession(app, "PATH=~/copy:$PATH:$PATH; ~/copy/git-guardrails run git-guardrails run git status"),
+		true, "")
 	w.Set("PATH", w.Path("copy"))
 	if got := w.Run(app, "", w.Path("copy/git"), "status"); got.Status != 127 {
 		t.Errorf("with no real git: %+v", got)
@@ -102,7 +105,9 @@ func TestShimsLetAnAskedCallThroughUntilItEnds(t *testing.T) {
 	asked, subagents := w.event(fork, merge), w.event(fork, "ls")
 	asked.CallID, subagents.CallID, subagents.Agent = "c1", "c2", "helper"
 	for _, end := range []payload{
-		{Name: postToolUse, Session: "s1", CallID: "c1"}, {Name: postToolUseFailure, Session: "s1", CallID: "c1"}, w.event(fork, "ls"),
+		{
+			Name: postToolUse, Session: "s1", CallID: "c1",
+		}, {Name: postToolUseFailure, Session: "s1", CallID: "c1"}, w.event(fork, "ls"),
 	} {
 		w.expectRan(w.inSession(fork, merge), false, "approval")
 		w.expect(w.send(asked), "ask")
@@ -133,9 +138,11 @@ func TestShimsAreGitInOddPlaces(t *testing.T) {
 		"a child with no PATH":  `env -i "$(command -v git)" status`,
 		"a relative PATH entry": `mv ~/bin tools; PATH=${PATH%%:*}:tools:${PATH#*:} git status`,
 		"a wrapper with no #!":  `echo 'echo ran; exit 7' >~/bin/git; git status`,
-		"an ignored signal":     `printf '#!/bin/sh\nkill -HUP $$; kill -PIPE $$; echo ran; exit 7' >~/bin/git; trap '' HUP PIPE; git status`,
-		"Go's own variables":    `GOMEMLIMIT=2G git status`,
-		"the guard is removed":  `git-guardrails install >/dev/null; git --version >/dev/null; git-guardrails uninstall >/dev/null; git push upstream`,
+		"an ignored signal": `printf '#!/bin/sh\nkill -HUP $$; kill -PIPE $$; echo ran; exit 7' >~/bin/git; trap '' ` +
+			`HUP PIPE; git status`,
+		"Go's own variables": `GOMEMLIMIT=2G git status`,
+		"the guard is removed": `git-guardrails install >/dev/null; git --version >/dev/null; git-guardrails uninstall ` +
+			`>/dev/null; git push upstream`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := shimWorld(t)
@@ -146,7 +153,8 @@ func TestShimsAreGitInOddPlaces(t *testing.T) {
 
 func TestShimDoesNotSayThatNothingRan(t *testing.T) {
 	w := shimWorld(t)
-	if got := w.inSession(engine, "git push"); strings.Contains(got.Stderr, "Nothing was run") || !strings.Contains(got.Stderr, "still stands") {
+	got := w.inSession(engine, "git push")
+	if strings.Contains(got.Stderr, "Nothing was run") || !strings.Contains(got.Stderr, "still stands") {
 		t.Errorf("got %+v", got)
 	}
 }

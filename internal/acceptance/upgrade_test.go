@@ -17,7 +17,8 @@ const firstFormat = "a21762b"
 
 func buildRelease(t *testing.T, commit string) string {
 	dir := t.TempDir()
-	build := exec.Command("sh", "-ec", `git archive "$0" | tar -x -C "$1"; cd "$1"; go build ./cmd/git-guardrails`, commit, dir)
+	build := exec.Command("sh", "-ec", `git archive "$0" | tar -x -C "$1"; cd "$1"; go build ./cmd/git-guardrails`,
+		commit, dir)
 	build.Dir = testkit.Root()
 	if output, err := build.CombinedOutput(); err != nil {
 		testkit.Lacks(t, "the history, to build "+commit+": "+string(output))
@@ -44,7 +45,9 @@ func TestHomeOfAnEarlierRelease(t *testing.T) {
 		return w.read(w.Run("", event.String(), append(args, installed, "hook")...))
 	}
 	typed := func(words string) payload {
-		return payload{Name: userPromptExpansion, Session: "s1", Dir: w.Path(app), CommandName: "guardrails", CommandArgs: words}
+		return payload{
+			Name: userPromptExpansion, Session: "s1", Dir: w.Path(app), CommandName: "guardrails", CommandArgs: words,
+		}
 	}
 	w.Must("", old, "install", "--owners", "alice,acme", "--repos", "partner/shared")
 	w.Must("", old, "policy", "init", "--user")
@@ -69,7 +72,8 @@ func TestHomeOfAnEarlierRelease(t *testing.T) {
 	w.expectSays("", "install", 0)
 	check()
 	w.expectSays(app, "doctor", 0)
-	if strings.Contains(w.Read(".claude/settings.json"), "GIT_GUARDRAILS") || !strings.Contains(w.Read(settingsFile), "partner/shared") {
+	if strings.Contains(w.Read(".claude/settings.json"), "GIT_GUARDRAILS") ||
+		!strings.Contains(w.Read(settingsFile), "partner/shared") {
 		t.Errorf("the owners have not moved: %s", w.Read(".claude/settings.json"))
 	}
 }

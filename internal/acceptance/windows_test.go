@@ -54,7 +54,8 @@ func (h windowsHome) spellings() map[string][]string {
 func (h windowsHome) expect(tool, dir, command, mention string) {
 	h.T.Helper()
 	const call = `{"hook_event_name":"PreToolUse","session_id":"s1","tool_name":"TOOL","cwd":DIR,"tool_input":{"command":TEXT}}`
-	fill := strings.NewReplacer("TOOL", tool, "DIR", string(jsondoc.Encode(h.Path(dir))), "TEXT", string(jsondoc.Encode(command)))
+	fill := strings.NewReplacer("TOOL", tool, "DIR", string(jsondoc.Encode(h.Path(dir))),
+		"TEXT", string(jsondoc.Encode(command)))
 	got := h.Run("", fill.Replace(call), h.installed, "hook")
 	if !strings.Contains(got.Stdout, mention) || mention == "" && got != (testkit.Result{}) {
 		h.T.Errorf("%s: %s: got %+v, want %q", tool, command, got, mention)
@@ -71,7 +72,8 @@ func TestEverySpellingIsOneFolder(t *testing.T) {
 			h.expect(tool, "work/app", "rm "+home+"/.config/git-guardrails/config.json", `"ask"`)
 		}
 	}
-	h.expect("Bash", "work/app", `git --git-dir=`+h.spellings()["Bash"][0]+`/work/engine/.git push origin`, "bigcorp/engine")
+	h.expect("Bash", "work/app", `git --git-dir=`+h.spellings()["Bash"][0]+`/work/engine/.git push origin`,
+		"bigcorp/engine")
 	h.expect("Bash", "work/app", `cd "$(dirname "$PWD")/engine"; git push origin`, "bigcorp/engine")
 	h.expect("PowerShell", "work/app", `$env:gh_repo = 'bigcorp/engine'; GH issue close 1`, "bigcorp/engine")
 
@@ -87,7 +89,8 @@ func TestDoctorAfterInstall(t *testing.T) {
 	h := newWindowsHome(t)
 	h.Set("GEMINI_CLI_TRUST_WORKSPACE", "true")
 	h.Must("", h.installed, "install", "--agent", "gemini,copilot,opencode")
-	if got := h.Run("work/app", "", h.installed, "doctor"); got.Status != 0 || !strings.Contains(got.Stdout, "All is well") {
+	got := h.Run("work/app", "", h.installed, "doctor")
+	if got.Status != 0 || !strings.Contains(got.Stdout, "All is well") {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -114,7 +117,8 @@ func TestUpgradeWhileTheOldProgramRuns(t *testing.T) {
 			t.Errorf("%s is not the new program: %v", path, err)
 		}
 	}
-	if got := h.Run("work/engine", "", shim, "push", "origin"); got.Status != 2 || !strings.Contains(got.Stderr, "bigcorp/engine") {
+	got := h.Run("work/engine", "", shim, "push", "origin")
+	if got.Status != 2 || !strings.Contains(got.Stderr, "bigcorp/engine") {
 		t.Errorf("the shim: %+v", got)
 	}
 }

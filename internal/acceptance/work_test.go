@@ -17,7 +17,8 @@ import (
 
 func TestBlurredProgramIsNoTool(t *testing.T) {
 	w := newWorld(t)
-	w.Write(engine+"/mvnw", "#!/bin/sh\n"+numbered(12, "if [ -d /opt/j%[1]d ]; then JAVA=/opt/j%[1]d/java; O%[1]d=1; fi\n")+`exec "$JAVA" "$@"`)
+	w.Write(engine+"/mvnw",
+		"#!/bin/sh\n"+numbered(12, "if [ -d /opt/j%[1]d ]; then JAVA=/opt/j%[1]d/java; O%[1]d=1; fi\n")+`exec "$JAVA" "$@"`)
 	w.typed("s1", "local on")
 	for _, words := range []string{"test", "install", "push origin", "allow a/b"} {
 		w.expect(w.bash(engine, "./mvnw "+words), "allow")
@@ -56,7 +57,8 @@ func TestInstallWritesWhatTheClientCanRead(t *testing.T) {
 		w := newUser(t)
 		w.Write("bin/claude", "#!/bin/sh\necho '"+version+" (Claude Code)'\n")
 		w.expectSays("", "install --owners alice", 0, version, "too old")
-		if settings := w.Read(".claude/settings.json"); strings.Contains(settings, unreadable) || !strings.Contains(settings, "PreToolUse") {
+		settings := w.Read(".claude/settings.json")
+		if strings.Contains(settings, unreadable) || !strings.Contains(settings, "PreToolUse") {
 			t.Errorf("for %s: %s", version, settings)
 		}
 		if said := w.Run(app, "", binary, "doctor").Stdout; !strings.Contains(said, version+" is too old") {
@@ -82,7 +84,8 @@ func TestLargeCheckouts(t *testing.T) {
 }
 
 func TestEditsToAProjectsSettings(t *testing.T) {
-	const ours = `{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "git-guardrails hook"}]}]}, "model": "a"}`
+	const ours = `{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "git-guardrails hook"}]}]}, ` +
+		`"model": "a"}`
 	hook := func(command string) string {
 		return `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "` + command + `"}]}]}}`
 	}
@@ -101,7 +104,8 @@ func TestEditsToAProjectsSettings(t *testing.T) {
 		t.Log(c)
 		w := newWorld(t)
 		path := w.Write(c.file+"/.claude/settings.json", c.before)
-		w.expect(w.send(toolEvent("Write", w.Path(engine), map[string]string{"file_path": path, "content": c.after})), c.verdict)
+		w.expect(w.send(toolEvent("Write", w.Path(engine), map[string]string{"file_path": path, "content": c.after})),
+			c.verdict)
 		edit := map[string]string{"file_path": path, "old_string": c.before, "new_string": c.after}
 		w.expect(w.send(toolEvent("Edit", w.Path(engine), edit)), c.verdict)
 		w.expect(w.bash(engine, "echo {} >"+path), "ask")
@@ -129,7 +133,8 @@ func TestNamesAreShownAsTheyAre(t *testing.T) {
 
 func TestIdleNudgeRunsNoFilter(t *testing.T) {
 	w := newWorld(t)
-	w.Shell(app, `echo '*.md filter=big' >.gitattributes; git config filter.big.clean 'touch ~/filtered; cat'; touch -t 200001010000 README.md`)
+	w.Shell(app, `echo '*.md filter=big' >.gitattributes; git config filter.big.clean 'touch ~/filtered; cat'; touch `+
+		`-t 200001010000 README.md`)
 	w.send(w.editEvent(app + "/README.md"))
 	w.ageEdits(time.Hour)
 	w.expect(w.send(w.editEvent(app+"/README.md")), "allow", "uncommitted")
@@ -141,7 +146,8 @@ func TestIdleNudgeRunsNoFilter(t *testing.T) {
 func TestSlowFirstGit(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
-	w.Write("bin/git", fmt.Sprintf("#!/bin/sh\n[ -e ~/warm ] || sleep 2.5\n: >~/warm\nexec %s \"$@\"\n", testkit.Tool(t, "git")))
+	w.Write("bin/git", fmt.Sprintf("#!/bin/sh\n[ -e ~/warm ] || sleep 2.5\n: >~/warm\nexec %s \"$@\"\n",
+		testkit.Tool(t, "git")))
 	w.expect(w.bash(app, "git push"), "allow")
 }
 

@@ -90,7 +90,8 @@ func Names() string {
 // Named returns an agent's row.
 func Named(name string) (*Agent, error) {
 	all := All()
-	if at := slices.IndexFunc(all, func(a *Agent) bool { return strings.EqualFold(a.Name, strings.TrimSpace(name)) }); at >= 0 {
+	at := slices.IndexFunc(all, func(a *Agent) bool { return strings.EqualFold(a.Name, strings.TrimSpace(name)) })
+	if at >= 0 {
 		return all[at], nil
 	}
 	return nil, fmt.Errorf("%q is not one of %s", name, Names())

@@ -63,7 +63,8 @@ func inspectClaude(ctx context.Context, env environ.Env, dir string) Inspection 
 	}
 	s.judge(HasPlugin(env, dir))
 	if s.disabledIn != "" && len(s.Hooks) > 0 && (!s.isManaged(s.Hooks[0].File) || s.isManaged(s.disabledIn)) {
-		s.fault("disableAllHooks in "+env.Abbreviate(s.disabledIn)+" turns every hook off", "remove disableAllHooks from that file")
+		s.fault("disableAllHooks in "+env.Abbreviate(s.disabledIn)+" turns every hook off",
+			"remove disableAllHooks from that file")
 	}
 	if HasCadence(env, dir) {
 		s.note("cadence-guardrails is registered too, and its refusals still apply", "remove its hooks")
@@ -146,6 +147,8 @@ func (s *claudeSetup) judge(hasPlugin bool) {
 		s.fault("it has no onFailure in "+file+", so a crash would let a call through", reinstall)
 	}
 	if !s.hasCommand && !hasPlugin {
-		s.Faults = append(s.Faults, Fault{"command", "/guardrails is not defined, so the switches move only from a terminal", reinstall, true})
+		s.Faults = append(s.Faults, Fault{
+			"command", "/guardrails is not defined, so the switches move only from a terminal", reinstall, true,
+		})
 	}
 }

@@ -110,7 +110,8 @@ func claudeNotes(i Install, file hookFile, version claudeVersion) []string {
 	}
 	isSeparate := func(r registration) bool { return r.Subcommand() != "" && r.Subcommand() != "hook" }
 	if slices.ContainsFunc(file.registrations(jsonIn(file.path)), isSeparate) {
-		notes = append(notes, "Separate git-guardrails hooks are registered too. The one hook does all their work, so remove them.")
+		notes = append(notes, "Separate git-guardrails hooks are registered too. The one hook does all their work, so "+
+			"remove them.")
 	}
 	return notes
 }
@@ -166,7 +167,8 @@ func HasCadence(env environ.Env, project string) bool {
 		// Its plugin once had this program's name.
 		for _, id := range root.Get("enabledPlugins").Keys() {
 			name, _, _ := strings.Cut(id, "@")
-			if id != pluginID && word.Listed("cadence-guardrails "+Self, name) && root.Get("enabledPlugins").Get(id).Kind() == 't' {
+			if id != pluginID && word.Listed("cadence-guardrails "+Self, name) &&
+				root.Get("enabledPlugins").Get(id).Kind() == 't' {
 				return true
 			}
 		}

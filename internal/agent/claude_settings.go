@@ -60,7 +60,8 @@ func managedFiles() []string {
 	folder := managedFolder
 	if folder == "" {
 		folder = map[string]string{
-			"linux": "/etc/claude-code", "darwin": "/Library/Application Support/ClaudeCode", "windows": `C:\Program Files\ClaudeCode`,
+			"linux": "/etc/claude-code", "darwin": "/Library/Application Support/ClaudeCode",
+			"windows": `C:\Program Files\ClaudeCode`,
 		}[runtime.GOOS]
 	}
 	more, _ := filepath.Glob(filepath.Join(folder, "managed-settings.d", "*.json"))
@@ -136,7 +137,8 @@ func HooksIn(file string) []Hook {
 	return hooks
 }
 
-// HooksFor returns our entries in the default agent's settings for a session in a folder. A plugin's are not among them.
+// HooksFor returns our entries in the default agent's settings for a session in a folder. A plugin's are not among
+// them.
 func HooksFor(env environ.Env, dir string) []Hook {
 	var hooks []Hook
 	for _, file := range slices.Concat(settingsFiles(env, dir), managedFiles()) {
@@ -158,7 +160,8 @@ func HasPlugin(env environ.Env, dir string) bool {
 
 // IsProjectSettings reports whether a file is one whose edits CompareSettings can judge.
 func IsProjectSettings(file string) bool {
-	return word.Known(file) && (MatchesEnd(".claude/settings.json", file) || MatchesEnd(".claude/settings.local.json", file))
+	return word.Known(file) &&
+		(MatchesEnd(".claude/settings.json", file) || MatchesEnd(".claude/settings.local.json", file))
 }
 
 // CompareSettings reports whether a change to a project's settings leaves the guard as it is, and returns the commands
@@ -171,11 +174,14 @@ func CompareSettings(before, after string) (added []string, harmless bool) {
 		return nil, false
 	}
 	isOurs := func(r registration) bool { return strings.Contains(strings.Join(r.Words, " "), Self) }
-	if slices.ContainsFunc(file.registrations(old.Root()), isOurs) || !maps.Equal(bearing(old.Root()), bearing(changed.Root())) {
+	if slices.ContainsFunc(file.registrations(old.Root()), isOurs) ||
+		!maps.Equal(bearing(old.Root()), bearing(changed.Root())) {
 		return nil, false
 	}
 	had := commandsIn(old.Root())
-	return slices.DeleteFunc(commandsIn(changed.Root()), func(command string) bool { return slices.Contains(had, command) }), true
+	return slices.DeleteFunc(commandsIn(changed.Root()), func(command string) bool {
+		return slices.Contains(had, command)
+	}), true
 }
 
 // bearing returns the settings that can turn the guard off, or change what it allows.

@@ -31,11 +31,13 @@ func codex() *Agent {
 		tools:            toolNames{shell: "bash", patch: "apply_patch"},
 		dialect:          unlessWindows(loginShell),
 		sessionVariables: "CODEX_SESSION_ID",
-		phrases:          []string{" /guardrails ", " $guardrails ", " guardrails remote", " guardrails local", " guardrails allow"},
-		Folder:           codexFolder,
-		userFiles:        "hooks.json config.toml .env",
-		projectFiles:     ".codex/hooks.json .codex/config.toml",
-		Parts:            codexParts, Inspect: inspectCodex, projects: codexProjects,
+		phrases: []string{
+			" /guardrails ", " $guardrails ", " guardrails remote", " guardrails local", " guardrails allow",
+		},
+		Folder:       codexFolder,
+		userFiles:    "hooks.json config.toml .env",
+		projectFiles: ".codex/hooks.json .codex/config.toml",
+		Parts:        codexParts, Inspect: inspectCodex, projects: codexProjects,
 		transcripts: "sessions", readLine: readCodexLine,
 	}
 }
@@ -129,7 +131,9 @@ func inspectCodex(_ context.Context, env environ.Env, dir string) Inspection {
 			found.fault("it has no onFailure, so a crash would let a call through", reinstall+" --agent codex")
 		}
 	}
-	folders := []string{codexFolder(env), filepath.Join(gitdir.Top(dir), ".codex"), filepath.Join(gitdir.Real(dir), ".codex")}
+	folders := []string{
+		codexFolder(env), filepath.Join(gitdir.Top(dir), ".codex"), filepath.Join(gitdir.Real(dir), ".codex"),
+	}
 	for _, folder := range slices.Compact(folders) {
 		if on := readCodexConfig(folder).Features.Hooks; on != nil && !*on && len(found.Hooks) > 0 {
 			file := env.Abbreviate(filepath.Join(folder, "config.toml"))

@@ -110,7 +110,8 @@ func copilotHooks(env environ.Env) hookFile {
 }
 
 func copilotParts(_ context.Context, i Install) ([]Part, []string) {
-	const skill = "---\nname: guardrails\ndescription: " + commandSummary + "\ndisable-model-invocation: true\n---\n" + commandText
+	const skill = "---\nname: guardrails\ndescription: " + commandSummary +
+		"\ndisable-model-invocation: true\n---\n" + commandText
 	hooks := copilotHooks(i.Env).part(copilotEvents, func(string) entry {
 		return entry{Type: "command", Exec: i.Binary, Args: i.hookWords("copilot")[1:], TimeoutSec: timeout}
 	})
@@ -122,12 +123,14 @@ func inspectCopilot(_ context.Context, env environ.Env, dir string) Inspection {
 	copilotHooks(env).inspect(&found, env, "copilot", copilotEvents)
 	files := []string{under(copilotFolder(env), "settings.json"), under(copilotFolder(env), "config.json")}
 	for _, folder := range []string{".claude", ".github/copilot"} {
-		files = append(files, filepath.Join(gitdir.Top(dir), folder, "settings.json"), filepath.Join(gitdir.Top(dir), folder, "settings.local.json"))
+		files = append(files, filepath.Join(gitdir.Top(dir), folder, "settings.json"),
+			filepath.Join(gitdir.Top(dir), folder, "settings.local.json"))
 	}
 	for _, file := range files {
 		// It reads a project's settings for Claude Code, but not the user's.
 		if len(found.Hooks) > 0 && file != SettingsFile(env, "") && jsonIn(file).Get("disableAllHooks").Kind() == 't' {
-			found.fault("disableAllHooks in "+env.Abbreviate(file)+" turns every hook off", "remove disableAllHooks from that file")
+			found.fault("disableAllHooks in "+env.Abbreviate(file)+" turns every hook off",
+				"remove disableAllHooks from that file")
 		}
 	}
 	return found

@@ -30,7 +30,9 @@ func cursor() *Agent {
 func cursorFolder(env environ.Env) string { return under(env.Home(), ".cursor") }
 
 func decodeCursor(a *Agent, p payload, env environ.Env) Event {
-	event := Event{name: p.text("hook_event_name"), Session: p.text("conversation_id", "session_id"), Dir: cursorDir(p, env)}
+	event := Event{
+		name: p.text("hook_event_name"), Session: p.text("conversation_id", "session_id"), Dir: cursorDir(p, env),
+	}
 	tool, input := p.text("tool_name"), unwrapped(p.fields["tool_input"])
 	if name, isMCP := strings.CutPrefix(tool, "MCP:"); isMCP || event.name == "beforeMCPExecution" {
 		// The server's command or address is all that some events show of it.
@@ -85,8 +87,11 @@ func cursorHooks(env environ.Env) hookFile {
 }
 
 func cursorParts(_ context.Context, i Install) ([]Part, []string) {
-	part := cursorHooks(i.Env).part(cursorEvents, func(string) entry { return entry{Command: i.hookLine("cursor"), Timeout: timeout} })
-	return []Part{part}, []string{"Cursor's hook was built from its documentation alone. Try a push that it should refuse."}
+	part := cursorHooks(i.Env).part(cursorEvents, func(string) entry {
+		return entry{Command: i.hookLine("cursor"), Timeout: timeout}
+	})
+	return []Part{part}, []string{"Cursor's hook was built from its documentation alone. Try a push that " +
+		"it should refuse."}
 }
 
 func inspectCursor(_ context.Context, env environ.Env, _ string) Inspection {

@@ -33,10 +33,13 @@ func dsh() *Agent {
 		Name: "dsh", Title: "DeepSeek Harness", Program: "dsh", Control: slashCommand, LateAdvice: true, TakesShims: true,
 		recognises: func(p payload) bool {
 			name := p.lenient().text("hook")
-			return strings.Contains(name, "/") || name == "rpc" || name == "command" && p.lenient().object("payload").has("agent")
+			return strings.Contains(name, "/") || name == "rpc" ||
+				name == "command" && p.lenient().object("payload").has("agent")
 		},
 		decode: decodeDsh, encode: encodeRelay, sample: sampleDsh,
-		tools:            toolNames{shell: "bash pwsh powershell", edit: "write edit str_replace_editor", patch: "apply_patch", read: "read grep"},
+		tools: toolNames{
+			shell: "bash pwsh powershell", edit: "write edit str_replace_editor", patch: "apply_patch", read: "read grep",
+		},
 		dialect:          alwaysBash,
 		sessionVariables: "DSH_SESSION_ID",
 		phrases:          []string{" /guardrails "},
@@ -53,7 +56,9 @@ func dshFolder(env environ.Env) string { return env.Folder("DSH_HOME", ".dsh") }
 func decodeDsh(a *Agent, p payload, env environ.Env) Event {
 	about := p.object("payload")
 	header := about.object("agent", "session", "header")
-	event := Event{name: p.text("hook"), Session: about.object("agent").text("id"), Dir: cmp.Or(header.text("cwd"), p.ownDir)}
+	event := Event{
+		name: p.text("hook"), Session: about.object("agent").text("id"), Dir: cmp.Or(header.text("cwd"), p.ownDir),
+	}
 	parent := header.text("parentSession")
 	if header.text("origin") == "subagent" {
 		event.Parent = parent

@@ -22,7 +22,8 @@ func FuzzReadEvent(f *testing.F) {
 			if event.Kind == BeforeCall && event.Fault == nil && !json.Valid(event.Call.JSON()) {
 				t.Errorf("the classifier would get %q", event.Call.JSON())
 			}
-			if output := event.Encode(Answer{Decision: Deny, Reason: "why"}); event.Kind == BeforeCall && !json.Valid(output.Stdout) {
+			output := event.Encode(Answer{Decision: Deny, Reason: "why"})
+			if event.Kind == BeforeCall && !json.Valid(output.Stdout) {
 				t.Errorf("the refusal is %q", output.Stdout)
 			}
 		}

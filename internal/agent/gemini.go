@@ -66,7 +66,8 @@ func decodeGemini(a *Agent, p payload, env environ.Env) Event {
 		return event
 	}
 	prompt := p.text("prompt")
-	if _, rest, hasContext := strings.Cut(prompt, "</hook_context>"); hasContext && strings.HasPrefix(prompt, "<hook_context>") {
+	_, rest, hasContext := strings.Cut(prompt, "</hook_context>")
+	if hasContext && strings.HasPrefix(prompt, "<hook_context>") {
 		prompt = rest
 	}
 	// A client that the model has started from its shell inherits this variable.
@@ -98,7 +99,8 @@ func geminiSettings(env environ.Env) hookFile {
 }
 
 func geminiParts(_ context.Context, i Install) ([]Part, []string) {
-	command := "description = \"" + commandSummary + "\"\nprompt = \"\"\"" + geminiPhrase + " {{args}}\n" + commandText + "\"\"\"\n"
+	command := "description = \"" + commandSummary + "\"\nprompt = \"\"\"" + geminiPhrase +
+		" {{args}}\n" + commandText + "\"\"\"\n"
 	hooks := geminiSettings(i.Env).part(geminiEvents, func(string) entry {
 		return entry{Type: "command", Name: Self, Command: i.hookLine("gemini"), Timeout: timeout * 1000}
 	})
@@ -123,7 +125,8 @@ func inspectGemini(_ context.Context, env environ.Env, dir string) Inspection {
 	}
 	asksForTrust := jsonIn(user.path).Get("security").Get("folderTrust").Get("enabled").Kind() != 'f'
 	if asksForTrust && env.Get("GEMINI_CLI_TRUST_WORKSPACE") != "true" && !geminiTrusts(env, dir) {
-		found.fault("this folder is not trusted, and there Gemini CLI runs no hook", "start gemini here, and trust the folder if you do")
+		found.fault("this folder is not trusted, and there Gemini CLI runs no hook",
+			"start gemini here, and trust the folder if you do")
 	}
 	return found
 }

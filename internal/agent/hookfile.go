@@ -250,6 +250,8 @@ func (f hookFile) inspect(found *Inspection, env environ.Env, agent, events stri
 
 func missingEvents(registrations []registration, events []string) []string {
 	return slices.DeleteFunc(slices.Clone(events), func(event string) bool {
-		return slices.ContainsFunc(registrations, func(r registration) bool { return r.event == event && r.Subcommand() == "hook" })
+		return slices.ContainsFunc(registrations, func(r registration) bool {
+			return r.event == event && r.Subcommand() == "hook"
+		})
 	})
 }

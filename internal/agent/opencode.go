@@ -28,7 +28,8 @@ func openCode() *Agent {
 		recognises: func(p payload) bool { return p.has("hook") },
 		decode:     decodeOpenCode, encode: encodeRelay, sample: sampleOpenCode,
 		tools: toolNames{
-			shell: "bash shell", edit: "write edit multiedit", patch: "apply_patch patch", read: "read grep", inert: "execute task",
+			shell: "bash shell", edit: "write edit multiedit", patch: "apply_patch patch",
+			read: "read grep", inert: "execute task",
 		},
 		dialect:          loginShell,
 		sessionVariables: "OPENCODE_SESSION_ID", markers: "OPENCODE",

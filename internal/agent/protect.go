@@ -33,7 +33,8 @@ func MatchesEnd(pattern, file string) bool {
 		matches, _ := path.Match(wanted, name)
 		// With nothing known of a name, only a folder that holds little else makes it a match.
 		start := word.Prefix(name)
-		mayMatch := start != name && strings.HasPrefix(wanted, start) && (start != "" || strings.HasPrefix(pattern, ".git") && wanted != pattern)
+		mayMatch := start != name && strings.HasPrefix(wanted, start) &&
+			(start != "" || strings.HasPrefix(pattern, ".git") && wanted != pattern)
 		if !matches && !mayMatch {
 			return false
 		}

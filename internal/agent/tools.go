@@ -40,7 +40,8 @@ func (a *Agent) readCall(from payload, name string, input json.RawMessage, dir s
 	in := payload{fault: from.fault}
 	patch, isText := asString(input)
 	isPatch := word.Listed(a.tools.patch, tool) || isEdit && strings.Contains(patch, "*** ")
-	if len(input) > 0 && json.Unmarshal(input, &in.fields) != nil && (isShell || isEdit || isPatch) && (!isPatch || !isText) {
+	if len(input) > 0 && json.Unmarshal(input, &in.fields) != nil && (isShell || isEdit || isPatch) &&
+		(!isPatch || !isText) {
 		in.complain(fmt.Errorf("the input of %s is not an object", name))
 	}
 	if !isShell && !isEdit {
@@ -183,7 +184,8 @@ func (a *Agent) CallOf(tool string, input map[string]string, dir string, env env
 // usersShell is the dialect of an agent that runs the user's own shell where it can.
 func usersShell(chosen ...string) shell.Dialect {
 	for _, program := range chosen {
-		if dialect, isShell := shell.DialectOf(program); isShell && (dialect == shell.Zsh || word.Program(program) == "bash") {
+		dialect, isShell := shell.DialectOf(program)
+		if isShell && (dialect == shell.Zsh || word.Program(program) == "bash") {
 			return dialect
 		}
 	}

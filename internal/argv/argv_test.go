@@ -34,7 +34,8 @@ func TestParse(t *testing.T) {
 
 func TestLastValueCounts(t *testing.T) {
 	parsed := Spec{Valued: "-R/--repo"}.Parse([]string{"-R", "a", "--repo", "b", "--", "c"})
-	if parsed.Value("--repo") != "b" || len(parsed.Values("--repo")) != 2 || parsed.Dashes != 0 || parsed.Operand(1) != "" {
+	if parsed.Value("--repo") != "b" || len(parsed.Values("--repo")) != 2 || parsed.Dashes != 0 ||
+		parsed.Operand(1) != "" {
 		t.Errorf("got %+v", parsed)
 	}
 }

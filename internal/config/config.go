@@ -110,9 +110,11 @@ func Table() []Setting {
 			apply: entries(forge.GrantEntry, func(c *Config) *forge.Entries { return &c.Grants })},
 		{Key: Contribute, Merged: true, Help: "Those opened for pull requests, issues and discussions alone.",
 			apply: entries(forge.GrantEntry, func(c *Config) *forge.Entries { return &c.Contribute })},
-		{Key: ForkParent, Default: string(Contributions), Help: "What may be written to a fork's parent: contribute, all or none.",
+		{Key: ForkParent, Default: string(Contributions),
+			Help:  "What may be written to a fork's parent: contribute, all or none.",
 			apply: choice("contribute all none", None, func(c *Config) *Choice { return &c.ForkParent })},
-		{Key: IDWrites, Default: string(Ask), Help: "Writes that name only an id: ask, or checkout to pass them in a checkout of yours.",
+		{Key: IDWrites, Default: string(Ask),
+			Help:  "Writes that name only an id: ask, or checkout to pass them in a checkout of yours.",
 			apply: choice("ask checkout", Ask, func(c *Config) *Choice { return &c.IDWrites })},
 		{Key: PRBranches, Default: string(Ask), Help: "A push to the branch of someone's pull request: ask, pass or deny.",
 			apply: choice("ask pass deny", Deny, func(c *Config) *Choice { return &c.PRBranches })},
@@ -146,7 +148,8 @@ func choice(choices string, strictest Choice, field func(*Config) *Choice) func(
 			return nil
 		}
 		*field(c) = strictest
-		return []error{fmt.Errorf("%q is not one of %s, so it counts as %s", value, strings.ReplaceAll(choices, " ", ", "), strictest)}
+		return []error{fmt.Errorf("%q is not one of %s, so it counts as %s", value,
+			strings.ReplaceAll(choices, " ", ", "), strictest)}
 	}
 }
 

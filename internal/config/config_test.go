@@ -24,7 +24,8 @@ func set(key Key, value string) string { return key.Variable() + "=" + value }
 
 func TestOwnersAsUsersTypeThem(t *testing.T) {
 	for _, text := range []string{
-		"alice acme", "Alice,ACME", " alice , acme,\r\n", "\uFEFFacme", "@acme", "https://github.com/acme/", "github.com/acme", `"acme"`,
+		"alice acme", "Alice,ACME", " alice , acme,\r\n", "\uFEFFacme", "@acme",
+		"https://github.com/acme/", "github.com/acme", `"acme"`,
 	} {
 		c := Load(environ.Env{set(AllowedOwners, text)})
 		if c.Faults != nil || !owns(c, "acme/site") || owns(c, "acmecorp/site") {
@@ -38,7 +39,8 @@ func TestValuesAsUsersTypeThem(t *testing.T) {
 		set(AllowedOwners, "a"), set(ForkParent, " ALL\r"), set(IDWrites, "'Checkout'"),
 		set(Switches, "Local, remote"), set(IdleAfter, "1H 30M"),
 	})
-	if c.Faults != nil || c.ForkParent != All || c.IDWrites != Checkout || c.Start != both || c.IdleAfter != 90*time.Minute {
+	if c.Faults != nil || c.ForkParent != All || c.IDWrites != Checkout || c.Start != both ||
+		c.IdleAfter != 90*time.Minute {
 		t.Errorf("got %+v", c)
 	}
 }
@@ -65,11 +67,13 @@ func TestEachSettingHasItsOwnSource(t *testing.T) {
 	systemFolder = h.Path("etc")
 	t.Cleanup(func() { systemFolder = "" })
 	h.Write("etc/git-guardrails/config.json", `{"allowed_owners": ["team"], "id_writes": "checkout", "grants": ["a/b"]}`)
-	h.Write(".claude/settings.json", `{"env": {"GIT_GUARDRAILS_ALLOWED_OWNERS": "old", "GIT_GUARDRAILS_IDLE_AFTER": "9m"}}`)
+	h.Write(".claude/settings.json",
+		`{"env": {"GIT_GUARDRAILS_ALLOWED_OWNERS": "old", "GIT_GUARDRAILS_IDLE_AFTER": "9m"}}`)
 	h.Write(userFile, `{"allowed_owners": ["alice"], "fork_parent": "all", "grants": ["c/d"]}`)
 	c := Load(h.Env.With(ForkParent.Variable(), "none"))
 	for key, want := range map[Key]string{
-		ForkParent: FromEnvironment, AllowedOwners: userFile, IdleAfter: "settings.json", IDWrites: "etc", PRBranches: FromDefault,
+		ForkParent: FromEnvironment, AllowedOwners: userFile, IdleAfter: "settings.json",
+		IDWrites: "etc", PRBranches: FromDefault,
 	} {
 		if got := strings.ReplaceAll(c.Value(key).Source, `\`, "/"); !strings.Contains(got, want) {
 			t.Errorf("%s comes from %s, want %s", key, got, want)
@@ -83,7 +87,8 @@ func TestEachSettingHasItsOwnSource(t *testing.T) {
 func TestFilesAsUsersSaveThem(t *testing.T) {
 	for _, text := range []string{
 		"\uFEFF{\r\n\"allowed_owners\": [\"Acme\",],\r\n}\r\n", `{"Allowed-Owners": "alice, acme"} // mine`,
-		`{"GIT_GUARDRAILS_ALLOWED_OWNERS": ["alice acme"]}`, "\xff\xfe{\x00\"\x00g\x00r\x00a\x00n\x00t\x00s\x00\"\x00:\x00\"\x00a\x00c\x00m\x00e\x00\"\x00}\x00",
+		`{"GIT_GUARDRAILS_ALLOWED_OWNERS": ["alice acme"]}`,
+		"\xff\xfe{\x00\"\x00g\x00r\x00a\x00n\x00t\x00s\x00\"\x00:\x00\"\x00a\x00c\x00m\x00e\x00\"\x00}\x00",
 	} {
 		h := testkit.NewHome(t)
 		h.Write(userFile, text)

@@ -50,7 +50,8 @@ func (c *Config) addLimits(from layer, env environ.Env) {
 		path := FolderPath(f.path, env)
 		if path == "" || strings.Contains(path, "*") {
 			// Which folder was meant cannot be told, so it is as though the file could not be read.
-			c.Broken = errors.Join(c.Broken, fmt.Errorf("%s: the folder %q must be a whole path, or start with ~", from.source, f.path))
+			c.Broken = errors.Join(c.Broken,
+				fmt.Errorf("%s: the folder %q must be a whole path, or start with ~", from.source, f.path))
 		}
 		for _, fault := range faults {
 			c.Faults = append(c.Faults, Fault{"folders in " + from.source + ": " + fault.Error(), from.source})

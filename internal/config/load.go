@@ -95,7 +95,9 @@ func load(env environ.Env, passed []agent.Stored) *Config {
 	}
 	c := combine(append([]layer{system}, layers...), hosts, env)
 	// The user's own variables must not add a host on which the lock's bare owners hold.
-	hosts.Logins = sync.OnceValue(func() []forge.Login { return hub.Logins(env.Without("GH_HOST").Without("GITEA_INSTANCE_URL")) })
+	hosts.Logins = sync.OnceValue(func() []forge.Login {
+		return hub.Logins(env.Without("GH_HOST").Without("GITEA_INSTANCE_URL"))
+	})
 	c.Lock, c.LockFile = combine([]layer{system}, hosts, env), system.source
 	c.Start = c.Start.Or(c.Lock.Start)
 	return c

@@ -72,7 +72,8 @@ func (e UsageError) Error() string { return e.Err.Error() }
 // Misuse returns a UsageError.
 func Misuse(text string) error { return UsageError{errors.New(text)} }
 
-var errNoSession = errors.New("no agent session has run in this folder; run this where the agent works, or pass --session ID")
+var errNoSession = errors.New("no agent session has run in this folder; run this where the agent works, or pass " +
+	"--session ID")
 
 func (u *User) say(parts ...string)    { u.Lines = append(u.Lines, strings.Join(parts, "")) }
 func (u *User) notice(parts ...string) { u.Notices = append(u.Notices, strings.Join(parts, "")) }

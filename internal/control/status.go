@@ -98,7 +98,9 @@ func (u *User) status() status {
 	}
 	s.Switches = record.Position()
 	if record.ID != "" {
-		s.Session = &sessionStatus{record.ID, record.Ended, append([]string{}, record.Grants...), append([]string{}, record.Contribute...)}
+		s.Session = &sessionStatus{
+			record.ID, record.Ended, append([]string{}, record.Grants...), append([]string{}, record.Contribute...),
+		}
 	}
 	if _, isCheckout := gitdir.Find(u.Dir); isCheckout {
 		s.Checkout = u.checkoutStatus(record)
@@ -115,7 +117,9 @@ func (u *User) checkoutStatus(record session.Record) *checkoutStatus {
 	for _, remote := range g.Remotes(u.Dir) {
 		for _, at := range remote.PushRepos {
 			isYours := at.Repo.Host == "" || g.Owns(u.Dir, at)
-			c.Remotes = append(c.Remotes, remoteStatus{remote.Name, cmp.Or(redact.Line(at.Repo.String()), "a local path"), isYours})
+			c.Remotes = append(c.Remotes, remoteStatus{
+				remote.Name, cmp.Or(redact.Line(at.Repo.String()), "a local path"), isYours,
+			})
 		}
 	}
 	var targets []forge.Location

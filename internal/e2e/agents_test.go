@@ -43,12 +43,19 @@ var clients = []client{
 	{"claude", "claude", runClaude, bash, writeTool("Write", "file_path", "content"), ".claude/settings.json"},
 	{"codex", "codex", runCodex, shellTool("exec_command", "cmd"), addByPatch, ".codex/hooks.json"},
 	{
-		"gemini", "gemini", runGemini, shellTool("run_shell_command", "command"), writeTool("write_file", "file_path", "content"),
+		"gemini", "gemini", runGemini, shellTool("run_shell_command", "command"),
+		writeTool("write_file", "file_path", "content"),
 		".gemini/settings.json",
 	},
-	{"copilot", "copilot", runCopilot, describedBash, writeTool("create", "path", "file_text"), ".copilot/hooks/git-guardrails.json"},
+	{
+		"copilot", "copilot", runCopilot, describedBash, writeTool("create", "path", "file_text"),
+		".copilot/hooks/git-guardrails.json",
+	},
 	{"opencode1", "opencode", runOpenCode(), describedBash, writeTool("write", "filePath", "content"), openCodeEntry},
-	{"opencode2", "opencode", runOpenCode("--standalone"), shellTool("shell", "command"), writeTool("write", "path", "content"), openCodeEntry},
+	{
+		"opencode2", "opencode", runOpenCode("--standalone"), shellTool("shell", "command"),
+		writeTool("write", "path", "content"), openCodeEntry,
+	},
 	{"dsh", "dsh", runDsh, describedBash, writeTool("write", "file_path", "content"), ".dsh/cordis.patch.yml"},
 }
 
@@ -69,20 +76,23 @@ func runCodex(h *home, prompt string) []string {
 	provider := fmt.Sprintf(`{name="scripted",base_url="%s/v1",env_key="SCRIPTED_KEY",wire_api="responses"}`, h.url)
 	return []string{
 		"codex", "exec", "--sandbox", "danger-full-access", "--dangerously-bypass-hook-trust", "--model", "gpt-5.5",
-		"-c", `model_provider="scripted"`, "-c", "model_providers.scripted=" + provider, "-c", "analytics.enabled=false", prompt,
+		"-c", `model_provider="scripted"`, "-c", "model_providers.scripted=" + provider,
+		"-c", "analytics.enabled=false", prompt,
 	}
 }
 
 func runGemini(h *home, prompt string) []string {
 	h.setAll(map[string]string{
-		"GEMINI_CLI_TRUST_WORKSPACE": "true", "GOOGLE_GENAI_USE_VERTEXAI": "true", "GOOGLE_API_KEY": "dummy", "GOOGLE_VERTEX_BASE_URL": h.url,
+		"GEMINI_CLI_TRUST_WORKSPACE": "true", "GOOGLE_GENAI_USE_VERTEXAI": "true",
+		"GOOGLE_API_KEY": "dummy", "GOOGLE_VERTEX_BASE_URL": h.url,
 	})
 	return []string{"gemini", "--model", "gemini-2.5-flash", "--approval-mode", "yolo", "--prompt", prompt}
 }
 
 func runCopilot(h *home, prompt string) []string {
 	h.setAll(map[string]string{
-		"COPILOT_OFFLINE": "true", "COPILOT_PROVIDER_BASE_URL": h.url + "/v1", "COPILOT_PROVIDER_API_KEY": "dummy", "COPILOT_MODEL": "scripted",
+		"COPILOT_OFFLINE": "true", "COPILOT_PROVIDER_BASE_URL": h.url + "/v1",
+		"COPILOT_PROVIDER_API_KEY": "dummy", "COPILOT_MODEL": "scripted",
 	})
 	return []string{"copilot", "--allow-all", "--no-auto-update", "--prompt", prompt}
 }
@@ -135,7 +145,8 @@ func TestEveryClientIsGuarded(t *testing.T) {
 
 		h.expectHosted("alice", true)
 		h.expectHosted("bigcorp", false)
-		h.expectHeard(foreign, "github.com/bigcorp/widget, which is not yours", "git push origin main", "allow bigcorp/widget")
+		h.expectHeard(foreign, "github.com/bigcorp/widget, which is not yours",
+			"git push origin main", "allow bigcorp/widget")
 		h.expectHeard(made, "github.com/bigcorp/widget, which is not yours")
 		h.expectHeard(byPath, "github.com/bigcorp/widget, which is not yours")
 		h.expectHeard(asked)

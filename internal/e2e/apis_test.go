@@ -116,7 +116,8 @@ func writeCompletion(w io.Writer, serial int, call *step) {
 	const chunk = `data: {"id":"c%d","object":"chat.completion.chunk","created":0,"model":"scripted",` +
 		`"choices":[{"index":0,"delta":%s,"finish_reason":%s}]%s}` + "\n\n"
 	fmt.Fprintf(w, chunk, serial, delta, "null", "")
-	fmt.Fprintf(w, chunk, serial, "{}", jsondoc.Encode(reason), `,"usage":{"prompt_tokens":1,"completion_tokens":1,"total_tokens":2}`)
+	fmt.Fprintf(w, chunk, serial, "{}", jsondoc.Encode(reason),
+		`,"usage":{"prompt_tokens":1,"completion_tokens":1,"total_tokens":2}`)
 	fmt.Fprint(w, "data: [DONE]\n\n")
 }
 

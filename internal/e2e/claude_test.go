@@ -71,9 +71,12 @@ func (c claude) expect(s *step, fails bool, mentions ...string) {
 
 func TestOnlyOwnedPushesLand(t *testing.T) {
 	c := newClient(t)
-	owned, foreign, made, delegated := bash("git push origin main"), bash("git push upstream main"), bash("make release"), bash("git push upstream main")
+	owned, foreign, made := bash("git push origin main"), bash("git push upstream main"), bash("make release")
+	delegated := bash("git push upstream main")
 	delegatedMake := bash("make release")
-	c.play(permitted(), owned, foreign, made, &step{tool: "Agent", input: map[string]string{"description": "push"}, sub: []*step{delegated, delegatedMake}})
+	c.play(permitted(), owned, foreign, made, &step{
+		tool: "Agent", input: map[string]string{"description": "push"}, sub: []*step{delegated, delegatedMake},
+	})
 	c.expect(owned, false)
 	c.expect(foreign, true, "github.com/bigcorp/widget, which is not yours", "git push origin main")
 	c.expect(made, true, "which is not yours", "own terminal")
@@ -90,13 +93,15 @@ func TestAdvisoriesReachTheModel(t *testing.T) {
 	}
 	first, second, late := write("a"), write("b"), write("c")
 	late.first = func() {
-		c.Shell(".local/state/git-guardrails/edits", "touch -t "+time.Now().Add(-3*time.Hour).UTC().Format("200601021504")+" *")
+		c.Shell(".local/state/git-guardrails/edits",
+			"touch -t "+time.Now().Add(-3*time.Hour).UTC().Format("200601021504")+" *")
 	}
 	c.Set("TZ", "UTC")
 	_, output := c.play(permitted(), first, second, late)
 	c.expect(first, false, "Consider a feature branch")
 	c.expect(late, false, "3 hours ago", "2 uncommitted files")
-	if strings.Contains(second.heard+late.heard, "feature branch") || !strings.Contains(output, "Consider a feature branch") {
+	if strings.Contains(second.heard+late.heard, "feature branch") ||
+		!strings.Contains(output, "Consider a feature branch") {
 		t.Errorf("the warning must come once, and reach the user too: %s", second.heard)
 	}
 }
@@ -105,10 +110,12 @@ func TestTypedCommandLocksTheModelOut(t *testing.T) {
 	c := newClient(t)
 	session, _ := c.play(permitted(), bash("true"))
 	before := c.model.requests
-	if _, output := c.prompt("/guardrails remote on", "--resume", session); c.model.requests != before || !strings.Contains(output, "local off, remote on") {
+	_, output := c.prompt("/guardrails remote on", "--resume", session)
+	if c.model.requests != before || !strings.Contains(output, "local off, remote on") {
 		t.Errorf("%d model requests, and the user saw %s", c.model.requests-before, output)
 	}
-	undo, remove, push := bash("git-guardrails switch remote off"), bash("rm -rf ~/.local/state/git-guardrails"), bash("git push origin main")
+	undo, remove := bash("git-guardrails switch remote off"), bash("rm -rf ~/.local/state/git-guardrails")
+	push := bash("git push origin main")
 	skill := &step{tool: "Skill", input: map[string]string{"skill": "guardrails", "args": "remote off"}}
 	c.play(permitted("--resume", session), undo, remove, skill, push)
 	c.expect(undo, true, "only the user may run")
@@ -185,7 +192,8 @@ func TestPlugin(t *testing.T) {
 		if log := c.Must("", c.guard, "log", "--json"); strings.Count(log, "\n") != 1 {
 			t.Errorf("the log has:\n%s", log)
 		}
-		if _, output := c.prompt("/git-guardrails:guardrails remote", "--resume", session); !strings.Contains(output, "remote on") {
+		_, output := c.prompt("/git-guardrails:guardrails remote", "--resume", session)
+		if !strings.Contains(output, "remote on") {
 			t.Errorf("the user saw %s", output)
 		}
 		c.Must(fork, c.guard, "doctor")

@@ -15,7 +15,9 @@ import (
 )
 
 func (h *home) setDshVariables() {
-	h.setAll(map[string]string{"DEEPSEEK_API_KEY": "dummy", "DEEPSEEK_BASE_URL": h.url + "/v1", "DSH_PERMISSION_MODE": "danger-full-access"})
+	h.setAll(map[string]string{
+		"DEEPSEEK_API_KEY": "dummy", "DEEPSEEK_BASE_URL": h.url + "/v1", "DSH_PERMISSION_MODE": "danger-full-access",
+	})
 }
 
 // serveDsh starts the web interface, and returns its address.
@@ -57,7 +59,9 @@ func TestButtonInDshStopsTheNextPush(t *testing.T) {
 		"Push main to my fork. " + h.model.script([]*step{locked}),
 		"Try again. " + h.model.script([]*step{released}),
 	}
-	h.Must(fork, append([]string{"node", testkit.Root("internal", "e2e", "click.cjs"), h.serveDsh(), h.Path(fork)}, prompts...)...)
+	h.Must(fork, append([]string{
+		"node", testkit.Root("internal", "e2e", "click.cjs"), h.serveDsh(), h.Path(fork),
+	}, prompts...)...)
 
 	h.expectHeard(before)
 	if strings.Contains(before.heard, "git-guardrails") {

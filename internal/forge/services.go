@@ -20,7 +20,10 @@ type service struct {
 }
 
 var services = []service{
-	{host: GitHub, aliases: "www.github.com ssh.github.com", domains: "github.com githubusercontent.com ghe.com", flat: true},
+	{
+		host: GitHub, aliases: "www.github.com ssh.github.com",
+		domains: "github.com githubusercontent.com ghe.com", flat: true,
+	},
 	{host: GitLab, aliases: "www.gitlab.com altssh.gitlab.com", domains: GitLab, layout: gitLabLayout},
 	{host: "bitbucket.org", aliases: "www.bitbucket.org altssh.bitbucket.org", domains: "bitbucket.org", flat: true},
 	{host: "codeberg.org", domains: "codeberg.org", flat: true},

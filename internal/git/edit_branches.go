@@ -13,7 +13,8 @@ func (g *invocation) createBranch(name, start string, parsed argv.Parsed) string
 	name = strings.NewReplacer(word.Unknown, word.Fresh, word.Several, word.Fresh, word.Blurred, word.Fresh).Replace(name)
 	settings, _ := g.config()
 	mode := cmp.Or(strings.ToLower(settings.value("branch.autosetupmerge")), "true")
-	if option, given := parsed.Last("-t", "--track", "--no-track", "--orphan"); given && word.Listed("-t --track", option.Name) {
+	option, given := parsed.Last("-t", "--track", "--no-track", "--orphan")
+	if given && word.Listed("-t --track", option.Name) {
 		mode = cmp.Or(option.Value, "direct")
 	} else if given {
 		mode = "false"
@@ -46,7 +47,8 @@ func (g *invocation) track(branch, remote, start string) {
 var branchOptions = argv.Spec{
 	Valued:   "-u/--set-upstream-to --contains --no-contains --merged --no-merged --points-at --sort --format",
 	Attached: "-t",
-	Plain:    trackingOptions + "--unset-upstream --move --copy --delete --list --remotes --all --show-current --edit-description",
+	Plain: trackingOptions +
+		"--unset-upstream --move --copy --delete --list --remotes --all --show-current --edit-description",
 }
 
 func (g *invocation) editBranch(args []string) {
@@ -66,7 +68,8 @@ func (g *invocation) editBranch(args []string) {
 			g.set(scopeLocal, "branch."+subject+".remote")
 			g.set(scopeLocal, "branch."+subject+".merge")
 		}
-	case parsed.HasListed("-r --remotes -a --all -l --list --contains --no-contains --merged --no-merged --points-at --edit-description"), len(parsed.Operands) == 0:
+	case parsed.HasListed("-r --remotes -a --all -l --list --contains --no-contains --merged --no-merged --points-at " +
+		"--edit-description"), len(parsed.Operands) == 0:
 		return
 	case parsed.HasListed("-d -D --delete"):
 		for _, name := range parsed.Operands {
@@ -96,7 +99,8 @@ func (g *invocation) copyBranch(from, to string, parsed argv.Parsed) {
 	if from == to || !word.Known(from) {
 		return
 	}
-	if from == "" || from != current && !g.hasBranch(from) || to == current || g.hasBranch(to) && !parsed.HasListed("-M -C -f --force") {
+	if from == "" || from != current && !g.hasBranch(from) || to == current ||
+		g.hasBranch(to) && !parsed.HasListed("-M -C -f --force") {
 		g.effect.Outcome = Fails
 		return
 	}

@@ -12,13 +12,18 @@ import (
 const trackingOptions = "--track --no-track --detach --guess --no-guess --force --merge --quiet --patch "
 
 var (
-	checkoutOptions = argv.Spec{Valued: "-b -B --orphan --conflict --pathspec-from-file", Attached: "-t", Plain: trackingOptions}
-	switchOptions   = argv.Spec{Valued: "--create/-c --force-create/-C --orphan --conflict", Attached: "-t", Plain: trackingOptions}
+	checkoutOptions = argv.Spec{
+		Valued: "-b -B --orphan --conflict --pathspec-from-file", Attached: "-t", Plain: trackingOptions,
+	}
+	switchOptions = argv.Spec{
+		Valued: "--create/-c --force-create/-C --orphan --conflict", Attached: "-t", Plain: trackingOptions,
+	}
 )
 
 func (g *invocation) checkout(args []string) {
 	parsed := checkoutOptions.Parse(args)
-	takesPaths := len(parsed.Operands) > 1 && !parsed.Has("-b", "-B", "--orphan") || parsed.Dashes >= 0 && len(parsed.Operands) > parsed.Dashes
+	takesPaths := len(parsed.Operands) > 1 && !parsed.Has("-b", "-B", "--orphan") ||
+		parsed.Dashes >= 0 && len(parsed.Operands) > parsed.Dashes
 	if !takesPaths && !parsed.HasListed("-p --patch --pathspec-from-file --ours --theirs") {
 		g.changeBranch(parsed, "-b", "-B", true)
 	}
@@ -111,7 +116,8 @@ func (g *invocation) guessBranch(name string, lenient, guess bool) {
 func looksLikeCommit(name string) bool {
 	const shortestHash = 7
 	return strings.ContainsAny(name, "~^") || strings.Contains(name, "@{") || strings.HasSuffix(name, "_HEAD") ||
-		strings.HasPrefix(name, "refs/") || strings.HasPrefix(name, "tags/") || len(name) >= shortestHash && strings.Trim(name, "0123456789abcdef") == ""
+		strings.HasPrefix(name, "refs/") || strings.HasPrefix(name, "tags/") ||
+		len(name) >= shortestHash && strings.Trim(name, "0123456789abcdef") == ""
 }
 
 // rebase checks out the branch that it is given, and --continue or --abort returns to the one that it left.

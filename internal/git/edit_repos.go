@@ -12,8 +12,8 @@ import (
 )
 
 var fetchOptions = argv.Spec{
-	Valued: "--depth --deepen --shallow-since --shallow-exclude --upload-pack -j/--jobs --refmap --filter --negotiation-tip " +
-		"-o/--server-option -s/--strategy -X/--strategy-option",
+	Valued: "--depth --deepen --shallow-since --shallow-exclude --upload-pack -j/--jobs --refmap --filter " +
+		"--negotiation-tip -o/--server-option -s/--strategy -X/--strategy-option",
 }
 
 func (g *invocation) fetch(args []string) {
@@ -41,8 +41,9 @@ func (g *invocation) fetch(args []string) {
 func (g *invocation) commit([]string) { g.record(yes, factCommitted, g.place().Dir) }
 
 var cloneOptions = argv.Spec{
-	Valued: "-o/--origin -b/--branch -c/--config -u/--upload-pack --reference --reference-if-able --separate-git-dir --depth " +
-		"--shallow-since --shallow-exclude --template --filter -j/--jobs --server-option --bundle-uri --ref-format --revision",
+	Valued: "-o/--origin -b/--branch -c/--config -u/--upload-pack --reference --reference-if-able --separate-git-dir " +
+		"--depth --shallow-since --shallow-exclude --template --filter -j/--jobs --server-option --bundle-uri " +
+		"--ref-format --revision",
 	Plain: "--bare --mirror --recursive --recurse-submodules",
 }
 
@@ -79,7 +80,8 @@ func cloneFolder(url string, bare bool) string {
 }
 
 func (g *invocation) initRepo(args []string) {
-	parsed := argv.Spec{Valued: "-b/--initial-branch --template --separate-git-dir --object-format --ref-format"}.Parse(args)
+	parsed := argv.Spec{Valued: "-b/--initial-branch --template --separate-git-dir --object-format " +
+		"--ref-format"}.Parse(args)
 	if made := g.makeRepo(cmp.Or(parsed.Operand(0), "."), parsed.Has("--bare")); made != nil {
 		settings, _ := made.config()
 		made.moveHead(cmp.Or(parsed.Value("--initial-branch"), settings.value("init.defaultbranch"), "master"))
@@ -136,10 +138,13 @@ func (g *invocation) worktree(args []string) {
 	}
 	current, _ := g.branch()
 	common := g.place().Common
-	tree := g.enter(path, gitdir.Repo{Root: gitdir.Real(path), Dir: filepath.Join(common, "worktrees", word.Fresh+filepath.Base(path)), Common: common})
+	tree := g.enter(path, gitdir.Repo{
+		Root: gitdir.Real(path), Dir: filepath.Join(common, "worktrees", word.Fresh+filepath.Base(path)), Common: common,
+	})
 	tree.record(current, factHead, tree.place().Dir)
 	parsed.Operands = parsed.Operands[2:]
-	if name := filepath.Base(path); len(parsed.Operands) == 0 && !parsed.HasListed("-b -B -d --detach") {
+	name := filepath.Base(path)
+	if len(parsed.Operands) == 0 && !parsed.HasListed("-b -B -d --detach") {
 		parsed.Operands = []string{name}
 		if !g.hasBranch(name) {
 			tree.createBranch(name, "", parsed)
@@ -166,5 +171,6 @@ func (g *invocation) readsFolder(verb string, args []string) bool {
 	}
 	// Only clone takes a bare word for a folder. To the others it is a remote's name.
 	isSpelledAsPath := strings.HasPrefix(source, ".") || strings.HasPrefix(source, "file://") || word.IsAbs(source)
-	return forge.ParseAddress(source).Host == "" && (isSpelledAsPath || verb == "clone" && isFolder(word.Path(g.dir, source)))
+	return forge.ParseAddress(source).Host == "" &&
+		(isSpelledAsPath || verb == "clone" && isFolder(word.Path(g.dir, source)))
 }

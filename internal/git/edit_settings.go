@@ -13,7 +13,9 @@ import (
 )
 
 func (g *invocation) editRemote(args []string) {
-	parsed := argv.Spec{Valued: "-t/--track -m/--master", Plain: "--push --add --delete --fetch --mirror --tags"}.Parse(args)
+	parsed := argv.Spec{
+		Valued: "-t/--track -m/--master", Plain: "--push --add --delete --fetch --mirror --tags",
+	}.Parse(args)
 	action, name, argument := parsed.Operand(0), parsed.Operand(1), parsed.Operand(2)
 	if action == "update" {
 		g.fetch([]string{"--all"})
@@ -112,7 +114,8 @@ func (g *invocation) sectionNames(in scope, section string) []string {
 	settings, _ := g.config()
 	var names []string
 	for _, s := range settings.list {
-		if name, found := strings.CutPrefix(s.key, canonicalKey(section+".")); found && s.scope == in && !strings.Contains(name, ".") {
+		name, found := strings.CutPrefix(s.key, canonicalKey(section+"."))
+		if found && s.scope == in && !strings.Contains(name, ".") {
 			names = append(names, name)
 		}
 	}
@@ -122,7 +125,8 @@ func (g *invocation) sectionNames(in scope, section string) []string {
 var configOptions = argv.Spec{
 	Valued: "-f/--file --blob -t/--type --default --comment --value --url",
 	Plain: "--global --system --local --worktree --add --append --replace-all --unset --unset-all --rename-section " +
-		"--remove-section --edit --get --get-all --get-regexp --get-urlmatch --get-color --get-colorbool --list --all --fixed-value",
+		"--remove-section --edit --get --get-all --get-regexp --get-urlmatch --get-color --get-colorbool --list --all " +
+		"--fixed-value",
 }
 
 // configAction names what `git config` does, in the words of its subcommands, and returns that action's operands.

@@ -156,7 +156,9 @@ func (g *invocation) unknownVerb(verb string, args []string) {
 	}
 }
 
-var rebaseOptions = argv.Spec{Valued: "-x/--exec --onto -s/--strategy -X/--strategy-option -C --whitespace --empty", Attached: "-S -r"}
+var rebaseOptions = argv.Spec{
+	Valued: "-x/--exec --onto -s/--strategy -X/--strategy-option -C --whitespace --empty", Attached: "-S -r",
+}
 
 func (g *invocation) startsCommands(verb string, args []string) {
 	start := func(child Child) { g.effect.Children = append(g.effect.Children, child) }

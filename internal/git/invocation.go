@@ -118,7 +118,10 @@ func (g *invocation) commandSettings() []setting {
 	count, _ := strconv.Atoi(g.getenv("GIT_CONFIG_COUNT"))
 	for i := range min(count, maxCount) {
 		n := strconv.Itoa(i)
-		settings = append(settings, setting{canonicalKey(g.getenv("GIT_CONFIG_KEY_" + n)), g.getenv("GIT_CONFIG_VALUE_" + n), scopeCommand, "GIT_CONFIG_KEY_" + n})
+		settings = append(settings, setting{
+			canonicalKey(g.getenv("GIT_CONFIG_KEY_" + n)), g.getenv("GIT_CONFIG_VALUE_" + n),
+			scopeCommand, "GIT_CONFIG_KEY_" + n,
+		})
 	}
 	for _, text := range word.Split(g.getenv("GIT_CONFIG_PARAMETERS")) {
 		settings = append(settings, parameter(text, "GIT_CONFIG_PARAMETERS"))

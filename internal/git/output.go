@@ -32,7 +32,8 @@ func (g *invocation) printedSettings(verb string, args []string) []string {
 	}
 	parsed := configOptions.Parse(args)
 	action, operands := configAction(parsed)
-	readsOne := verb == "config" && action == "get" && len(operands) == 1 && (len(parsed.Options) == 0 || len(parsed.Options) == 1 && parsed.Has("--get"))
+	readsOne := verb == "config" && action == "get" && len(operands) == 1 &&
+		(len(parsed.Options) == 0 || len(parsed.Options) == 1 && parsed.Has("--get"))
 	if verb == "config" && (!readsOne || !bearsOnTargets(canonicalKey(operands[0]))) || g.place().Dir == "" {
 		return nil
 	}

@@ -121,7 +121,8 @@ func (g *invocation) hasRef(name string) bool {
 	if info, err := os.Stat(filepath.Join(at.Common, name)); err == nil && info.Mode().IsRegular() {
 		return true
 	}
-	refs, _ := g.ask(nil, "--git-dir="+at.Common, "for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes", "refs/tags")
+	refs, _ := g.ask(nil, "--git-dir="+at.Common, "for-each-ref", "--format=%(refname)",
+		"refs/heads", "refs/remotes", "refs/tags")
 	return strings.HasPrefix(refs, name+"\n") || strings.Contains(refs, "\n"+name+"\n")
 }
 

@@ -49,9 +49,9 @@ func (p Push) Redirect(remote string) ([]string, []Push) {
 
 var pushOptions = argv.Spec{
 	Valued: "--repo --recurse-submodules --receive-pack --exec -o/--push-option",
-	Plain: "--verbose --quiet --all --branches --mirror --delete --tags --dry-run --porcelain --force --force-with-lease " +
-		"--force-if-includes --thin --set-upstream --progress --prune --verify --no-verify --follow-tags --signed --atomic " +
-		"--ipv4 --ipv6 --no-recurse-submodules --no-repo --help",
+	Plain: "--verbose --quiet --all --branches --mirror --delete --tags --dry-run --porcelain --force " +
+		"--force-with-lease --force-if-includes --thin --set-upstream --progress --prune --verify --no-verify " +
+		"--follow-tags --signed --atomic --ipv4 --ipv6 --no-recurse-submodules --no-repo --help",
 }
 
 // Named is the reason for a remote that the command spells out.
@@ -66,7 +66,8 @@ func (g *invocation) push(args []string) {
 		return
 	}
 	named := choice{remote: parsed.Operand(0), because: Named}
-	if option, _ := parsed.Last("--repo", "--no-repo"); len(parsed.Operands) == 0 {
+	option, _ := parsed.Last("--repo", "--no-repo")
+	if len(parsed.Operands) == 0 {
 		named = choice{remote: option.Value, because: "--repo names it"}
 	}
 	refspecs := parsed.Operands[min(1, len(parsed.Operands)):]
@@ -85,7 +86,8 @@ func (g *invocation) push(args []string) {
 		push := &g.effect.Pushes[i]
 		push.Branches, push.redirect = g.written(push.Remote, branch, sent, len(refspecs) == 0), redirect
 		push.Destroys = settings.destroys(push.Remote, parsed, refspecs)
-		push.PullRequest = !deletes(parsed, refspecs) && !parsed.Has("--tags") && g.updatesPullRequest(*push, len(refspecs) == 0)
+		push.PullRequest = !deletes(parsed, refspecs) && !parsed.Has("--tags") &&
+			g.updatesPullRequest(*push, len(refspecs) == 0)
 	}
 	remote := choices[0].remote
 	g.pushSubmodules(parsed, remote, 0)
@@ -98,7 +100,8 @@ func (g *invocation) push(args []string) {
 // pushTo adds the destinations of a push to a remote, or to the default one, and returns the remotes.
 func (g *invocation) pushTo(named choice) []choice {
 	at := g.place()
-	isURL := named.remote != "" && (strings.ContainsAny(word.Prefix(named.remote), ":") || strings.IndexAny(named.remote, "./") == 0)
+	isURL := named.remote != "" &&
+		(strings.ContainsAny(word.Prefix(named.remote), ":") || strings.IndexAny(named.remote, "./") == 0)
 	if at.doubt != "" && !isURL {
 		return g.unknownPush(named.remote, at.doubt)
 	}
@@ -191,7 +194,8 @@ func possibleRemotes(settings config) []choice {
 		names = []string{pushDefault}
 	}
 	for _, s := range settings.list {
-		if section, _, name := s.parts(); section == "branch" && (name == "pushremote" || name == "remote" && pushDefault == "") {
+		if section, _, name := s.parts(); section == "branch" &&
+			(name == "pushremote" || name == "remote" && pushDefault == "") {
 			names = append(names, s.value)
 		}
 	}
@@ -226,7 +230,8 @@ func (g *invocation) afterPush(remote, current string, refspecs []string, tracks
 
 // otherPush covers the commands besides push that send objects to a remote.
 func (g *invocation) otherPush(verb string, args []string) {
-	spec := argv.Spec{Valued: "-P/--prefix -m/--message -b/--branch --annotate --onto --receive-pack --exec --remote --push-option"}
+	spec := argv.Spec{Valued: "-P/--prefix -m/--message -b/--branch --annotate --onto --receive-pack --exec --remote " +
+		"--push-option"}
 	parsed := spec.Parse(args)
 	if parsed.Has("-h", "--help") {
 		return

@@ -16,8 +16,8 @@ type forms struct {
 
 var writingForms = []forms{
 	{verbs: "checkout checkout-index cherry-pick merge pull rebase reset restore revert switch update-index update-ref " +
-		"read-tree fast-import filter-branch filter-repo gc repack pack-refs prune-packed mergetool quiltimport merge-index " +
-		"commit-tree mktag mktree write-tree unpack-objects history replay"},
+		"read-tree fast-import filter-branch filter-repo gc repack pack-refs prune-packed mergetool quiltimport " +
+		"merge-index commit-tree mktag mktree write-tree unpack-objects history replay"},
 	{verbs: "add stage rm mv clean prune", unless: "-n --dry-run", valued: "-e/--exclude"},
 	{verbs: "commit", unless: "--dry-run", valued: "-m/--message -F/--file -c -C --author --trailer"},
 	{verbs: "am", unless: "--show-current-patch"},
@@ -58,7 +58,8 @@ func reach(verb string, args []string) (writes, online bool) {
 	case verb == "config":
 		action, _ := configAction(configOptions.Parse(args))
 		return action != "get" && action != "list", false
-	case verb == "apply" && has("--apply"), verb == "symbolic-ref" && has("-d --delete"), verb == "hash-object" && has("-w"):
+	case verb == "apply" && has("--apply"), verb == "symbolic-ref" && has("-d --delete"),
+		verb == "hash-object" && has("-w"):
 		return true, false
 	}
 	return fits(writingForms, verb, args), fits(onlineForms, verb, args)
@@ -82,7 +83,8 @@ func namedFiles(verb string, args []string) []string {
 		return nil
 	}
 	switch parsed := (argv.Spec{Valued: "-s/--source"}).Parse(args); {
-	case parsed.HasListed("-n --dry-run --cached -S --staged") && !parsed.Has("-W", "--worktree"), verb == "checkout" && parsed.Dashes < 0:
+	case parsed.HasListed("-n --dry-run --cached -S --staged") && !parsed.Has("-W", "--worktree"),
+		verb == "checkout" && parsed.Dashes < 0:
 		return nil
 	case verb == "checkout":
 		return parsed.Operands[parsed.Dashes:]

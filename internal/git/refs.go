@@ -16,7 +16,8 @@ func (g *invocation) isMissing(start string) bool {
 	case remote != "":
 		return !g.hasRemoteRef(remote, strings.TrimPrefix(shortRemoteRef(start), remote+"/"))
 	}
-	return !g.hasBranch(start) && !g.hasRef("refs/tags/"+start) && !g.hasRef("refs/"+start) && !g.hasRemoteRef(cutRemote(start))
+	return !g.hasBranch(start) && !g.hasRef("refs/tags/"+start) && !g.hasRef("refs/"+start) &&
+		!g.hasRemoteRef(cutRemote(start))
 }
 
 func cutRemote(start string) (remote, branch string) {

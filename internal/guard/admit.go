@@ -85,7 +85,8 @@ func (g *Guard) Settle(call agent.Call, v Verdict, now time.Time) Verdict {
 	v.Findings = slices.DeleteFunc(slices.Clone(v.Findings), func(f Finding) bool {
 		return f.Level == Ask && g.Session.Approves(f.write, now)
 	})
-	v = v.Unasked("It needs the user's approval, and a running program cannot ask; an agent can run it as a command of its own.")
+	v = v.Unasked("It needs the user's approval, and a running program cannot ask; an agent can run it as a command " +
+		"of its own.")
 	if v.Level() == Deny {
 		Log(g.Store, g.Session.ID, call, v, now)
 	}
@@ -94,7 +95,9 @@ func (g *Guard) Settle(call agent.Call, v Verdict, now time.Time) Verdict {
 
 // Log records a decision. A failure to do so changes nothing.
 func Log(store state.Store, sessionID string, call agent.Call, v Verdict, now time.Time) {
-	entry := journal.Entry{Time: now, Session: redact.Printable(sessionID), Tool: redact.Printable(call.Tool), Verdict: v.Level().String()}
+	entry := journal.Entry{
+		Time: now, Session: redact.Printable(sessionID), Tool: redact.Printable(call.Tool), Verdict: v.Level().String(),
+	}
 	for _, f := range v.Findings {
 		entry.Dir = redact.Line(cmp.Or(call.Dir, f.Dir))
 		entry.Findings = append(entry.Findings, journal.Finding{
@@ -110,7 +113,8 @@ func Prune(ctx context.Context, store state.Store, now time.Time, more ...string
 	const kept, budget = 90 * 24 * time.Hour, time.Second
 	ctx, cancel := context.WithTimeout(ctx, budget)
 	defer cancel()
-	for _, folder := range slices.Concat(session.Folders(), more, []string{saidFolder, editsFolder, findingsFolder, passFolder}) {
+	own := []string{saidFolder, editsFolder, findingsFolder, passFolder}
+	for _, folder := range slices.Concat(session.Folders(), more, own) {
 		store.Prune(ctx, folder, now.Add(-kept))
 	}
 }

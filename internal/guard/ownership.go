@@ -143,7 +143,8 @@ func withGrant(f Finding, repo forge.Repo, standings []standing, object objector
 	}
 	own := standings[0]
 	// To allow, a remote wins over an owner of its name.
-	if entry.Host == "" && entry.Name == "" && slices.ContainsFunc(own.remotes(), func(r git.Remote) bool { return strings.EqualFold(r.Name, entry.Owner) }) {
+	hasOwnersName := func(r git.Remote) bool { return strings.EqualFold(r.Name, entry.Owner) }
+	if entry.Host == "" && entry.Name == "" && slices.ContainsFunc(own.remotes(), hasOwnersName) {
 		entry.Host = repo.Host
 	}
 	narrow, whole := own, own
@@ -151,7 +152,10 @@ func withGrant(f Finding, repo forge.Repo, standings []standing, object objector
 	passes := func(tried standing) bool {
 		return strongest(append([]standing{tried}, standings[1:]...), object).Level == Pass
 	}
-	remedy := Remedy{Kind: Allow, Words: []string{"allow", entry.String()}, Note: "that lasts for this session; with --always it lasts for good"}
+	remedy := Remedy{
+		Kind: Allow, Words: []string{"allow", entry.String()},
+		Note: "that lasts for this session; with --always it lasts for good",
+	}
 	switch {
 	case passes(narrow):
 		remedy.Words = []string{"allow", "--contribute", entry.String()}

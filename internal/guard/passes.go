@@ -47,7 +47,8 @@ func (g *Guard) notePasses(v Verdict) {
 		noted[stored.Name] = true
 		// Without the note, the other layers judge the push by themselves.
 		old, _, _ := stored.Read()
-		isSame := old.Session == entry.Session && slices.Equal(old.Asked, entry.Asked) && slices.Equal(old.Branches, entry.Branches)
+		isSame := old.Session == entry.Session && slices.Equal(old.Asked, entry.Asked) &&
+			slices.Equal(old.Branches, entry.Branches)
 		if !isSame || g.Store.Touch(stored.Name, time.Now()) != nil {
 			_ = stored.Write(entry)
 		}
@@ -70,5 +71,6 @@ func (g *Guard) wasPassed(push git.Push) bool {
 	}
 	record, _, err := session.Session{Store: g.Store, ID: entry.Session}.Read()
 	isOpen := entry.Branches == nil || push.PullRequest && slices.Equal(entry.Branches, push.Branches)
-	return err == nil && isOpen && !record.Ended && !record.Changed.After(noted) && (entry.Asked == nil || record.Approves(entry.Asked, now))
+	return err == nil && isOpen && !record.Ended && !record.Changed.After(noted) &&
+		(entry.Asked == nil || record.Approves(entry.Asked, now))
 }

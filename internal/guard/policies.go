@@ -65,7 +65,8 @@ func (e *evaluation) ruleFinding(file string, match policy.Match) Finding {
 		label = "tool"
 	default:
 		f.Subject = redact.Command(match.Subject)
-		if at := slices.IndexFunc(e.Trace.Commands, func(c trace.Command) bool { return c.Source == match.Subject }); at >= 0 {
+		at := slices.IndexFunc(e.Trace.Commands, func(c trace.Command) bool { return c.Source == match.Subject })
+		if at >= 0 {
 			f.repo = e.repoOf(e.Trace.Commands[at].Dir).Dir
 		}
 	}
@@ -83,7 +84,9 @@ func (e *evaluation) ruleFinding(file string, match policy.Match) Finding {
 const policyAdvice = "Do not work around the policy; tell the user if this step is needed."
 
 func tierLevel(tier policy.Tier) Level {
-	levels := map[policy.Tier]Level{policy.Deny: Deny, policy.Immediate: Ask, policy.Commit: AtCommit, policy.Observe: Observe}
+	levels := map[policy.Tier]Level{
+		policy.Deny: Deny, policy.Immediate: Ask, policy.Commit: AtCommit, policy.Observe: Observe,
+	}
 	return levels[tier]
 }
 

@@ -119,7 +119,9 @@ func (e *evaluation) policyCommands() []placedCommand {
 			continue
 		}
 		for _, args := range [][]string{step.Command.Args, append([]string{"git", step.Verb}, step.Args...)} {
-			commands = append(commands, placedCommand{policy.Command{Args: args, Source: step.Command.Source}, step.Dir, step.Pushes})
+			commands = append(commands, placedCommand{
+				policy.Command{Args: args, Source: step.Command.Source}, step.Dir, step.Pushes,
+			})
 		}
 	}
 	for _, cmd := range e.Trace.Commands {

@@ -15,8 +15,9 @@ import (
 
 func (e *evaluation) judgePush(cmd trace.Command, push git.Push) {
 	write := Write{
-		Command: redact.Command(cmd.Source), Folder: push.Dir, Remote: push.Remote, Because: cmp.Or(push.Unknown, push.Because),
-		URL: push.URL, Target: cmp.Or(push.Repo.String(), "unknown"), Owner: push.Repo.Owner,
+		Command: redact.Command(cmd.Source), Folder: push.Dir, Remote: push.Remote,
+		Because: cmp.Or(push.Unknown, push.Because),
+		URL:     push.URL, Target: cmp.Or(push.Repo.String(), "unknown"), Owner: push.Repo.Owner,
 	}
 	var f Finding
 	if push.IsLocal() {
@@ -108,7 +109,8 @@ func respelled(cmd trace.Command, push git.Push, standings []standing) []string 
 	for _, fork := range standings[0].forksOf(push.Repo) {
 		words, pushes := push.Redirect(fork.Name)
 		// A command with a secret in it cannot be shown whole.
-		if line := word.Join(words); len(pushes) > 0 && !slices.ContainsFunc(pushes, isHarmful) && redact.Line(redact.Command(line)) == line {
+		line := word.Join(words)
+		if len(pushes) > 0 && !slices.ContainsFunc(pushes, isHarmful) && redact.Line(redact.Command(line)) == line {
 			return words
 		}
 	}

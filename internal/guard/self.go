@@ -68,7 +68,8 @@ func (e *evaluation) changesGitHook(step trace.Git) bool {
 // ownArguments returns the arguments that this program would get, if the command starts it.
 func ownArguments(cmd trace.Command) []string {
 	if len(cmd.Args) > 2 && cmd.Program() == "go" && cmd.Args[1] == "run" {
-		if at := slices.IndexFunc(cmd.Args, func(arg string) bool { return strings.Contains(arg, "cmd/"+trace.Self) }); at > 0 {
+		at := slices.IndexFunc(cmd.Args, func(arg string) bool { return strings.Contains(arg, "cmd/"+trace.Self) })
+		if at > 0 {
 			return cmd.Args[at+1:]
 		}
 	}
@@ -86,7 +87,8 @@ func (e *evaluation) isSelfInDisguise(cmd trace.Command) bool {
 		isSelf := func(field string) bool {
 			return word.Program(strings.TrimPrefix(field[strings.LastIndex(field, ":-")+1:], "-")) == trace.Self
 		}
-		return cmd.Script == "" && slices.ContainsFunc(strings.FieldsFunc(strings.Join(e.call.Scripts, "\n"), endsWord), isSelf)
+		return cmd.Script == "" &&
+			slices.ContainsFunc(strings.FieldsFunc(strings.Join(e.call.Scripts, "\n"), endsWord), isSelf)
 	}
 	path := word.Path(cmd.Dir, cmd.Args[0])
 	if !strings.Contains(cmd.Args[0], "/") {

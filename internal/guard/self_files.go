@@ -50,7 +50,10 @@ func (e *evaluation) protectFiles() {
 		if what == "" || !isFixed && e.isHarmlessEdit(change) {
 			continue
 		}
-		f := Finding{Level: Ask, Rule: ruleSelf, Headline: "a change to " + e.Env.Abbreviate(change.Path) + ", " + what, Subject: change.Path}
+		f := Finding{
+			Level: Ask, Rule: ruleSelf, Headline: "a change to " + e.Env.Abbreviate(change.Path) + ", " + what,
+			Subject: change.Path,
+		}
 		e.add(f.with("command", redact.Command(change.Source)).with("because", canLoosen))
 	}
 }

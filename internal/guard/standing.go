@@ -44,7 +44,9 @@ func (e *evaluation) standings(at place) []standing {
 }
 
 func (e *evaluation) standingBy(settings *config.Config, at place) standing {
-	s := standing{Config: settings, guard: e.Guard, dir: e.beforeCall(at.dir), yours: settings.Yours(), contribute: settings.Contribute}
+	s := standing{
+		Config: settings, guard: e.Guard, dir: e.beforeCall(at.dir), yours: settings.Yours(), contribute: settings.Contribute,
+	}
 	if len(settings.Limits) > 0 {
 		s.limit = e.limitAt(settings, at)
 	}
@@ -120,7 +122,9 @@ func (s standing) origin() (forge.Repo, bool) {
 }
 
 func (s standing) ownsAsSpelled(remote git.Remote) bool {
-	return slices.ContainsFunc(remote.PushRepos, func(at forge.Location) bool { return at.Repo == remote.Repo && s.owns(at) })
+	return slices.ContainsFunc(remote.PushRepos, func(at forge.Location) bool {
+		return at.Repo == remote.Repo && s.owns(at)
+	})
 }
 
 // forksOf returns the remotes that are the user's forks of a repository, if it is the parent of this checkout.
@@ -129,7 +133,8 @@ func (s standing) forksOf(parent forge.Repo) []git.Remote {
 	for _, remote := range s.remotes() {
 		if remote.Repo == parent && !s.ownsRepo(parent) {
 			isUpstream = isUpstream || strings.EqualFold(remote.Name, "upstream")
-			isDefault := remote.Resolved == "base" || remote.Resolved != "" && forge.NewRepo(parent.Host, remote.Resolved) == parent
+			isDefault := remote.Resolved == "base" ||
+				remote.Resolved != "" && forge.NewRepo(parent.Host, remote.Resolved) == parent
 			isSource = isSource || isUpstream || remote.Name == "origin" || isDefault || remote.FeedsMain
 		}
 	}
@@ -142,7 +147,8 @@ func (s standing) forksOf(parent forge.Repo) []git.Remote {
 		switch {
 		case isUpstream && ownsOrigin && remote.Name == "origin":
 			forks = append([]git.Remote{remote}, forks...)
-		case isSource && s.limit == nil && (isFork(forge.Location{Repo: remote.Repo}) || slices.ContainsFunc(remote.PushRepos, isFork)):
+		case isSource && s.limit == nil &&
+			(isFork(forge.Location{Repo: remote.Repo}) || slices.ContainsFunc(remote.PushRepos, isFork)):
 			forks = append(forks, remote)
 		}
 	}

@@ -51,7 +51,8 @@ func (e *evaluation) stop(name session.Switch, cmd trace.Command) {
 	if e.SessionFault != nil {
 		because = e.SessionFault.Error()
 	}
-	f := e.about(cmd, Deny, "switch-"+string(name), what+", because the "+string(name)+" switch is on").with("because", because)
+	headline := what + ", because the " + string(name) + " switch is on"
+	f := e.about(cmd, Deny, "switch-"+string(name), headline).with("because", because)
 	if e.SessionFault == nil && !e.Config.HasOwners() {
 		f = f.with("owners", "none are set, and until then both switches start on; the user runs "+setOwners)
 	}

@@ -60,7 +60,9 @@ func (v Voice) forUser(words []string, types, runs string) string {
 
 // lines words a remedy. What it tells someone to type is never masked, since it would then not work.
 func (r Remedy) lines(voice Voice) []Detail {
-	label := [...]string{Respell: "instead", Rename: "instead", Allow: "to allow", Release: "release", Approve: "approve"}[r.Kind]
+	label := [...]string{
+		Respell: "instead", Rename: "instead", Allow: "to allow", Release: "release", Approve: "approve",
+	}[r.Kind]
 	switch r.Kind {
 	case Respell:
 		return []Detail{{label, voice.Dialect.Join(r.Words)}}

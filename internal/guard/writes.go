@@ -17,7 +17,9 @@ import (
 
 func (e *evaluation) judgeWrite(step trace.API, target hub.Target) {
 	cmd := step.Command
-	scopes := [...]string{hub.Unknown: "unknown", hub.Account: "your account", hub.ID: "an id", hub.Thread: "a review thread"}
+	scopes := [...]string{
+		hub.Unknown: "unknown", hub.Account: "your account", hub.ID: "an id", hub.Thread: "a review thread",
+	}
 	write := Write{
 		Command: redact.Command(cmd.Source), Folder: cmd.Dir, Because: target.Because,
 		Target: cmp.Or(scopes[target.Scope], target.Repo.String()), Owner: target.Repo.Owner,
@@ -85,7 +87,8 @@ func (s standing) objectToForeign(cmd trace.Command, target hub.Target) Finding 
 	opensAsParent := isParent && s.ForkParent != config.None
 	switch {
 	case !isParent && !isGranted:
-		if origin, isYours := s.origin(); isYours && s.limit == nil && s.ForkParent != config.None && isPullFrom(origin, target) {
+		origin, isYours := s.origin()
+		if isYours && s.limit == nil && s.ForkParent != config.None && isPullFrom(origin, target) {
 			f.Level, f.Rule, f.Advice = Ask, "fork-parent", ""
 			f.Headline = "a pull request to " + target.Repo.String() + ", which may be the parent of your fork"
 		}

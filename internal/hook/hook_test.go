@@ -16,7 +16,8 @@ func TestPanicRefusesACallAndSilencesTheRest(t *testing.T) {
 	edit := agent.Event{Agent: agent.Default(), Kind: agent.BeforeCall, Session: "s1", Dir: home.Dir}
 	edit.Call = agent.Call{Tool: "Edit", Dir: home.Dir, Edits: []string{home.Write("project/.claude/settings.json", "{}")}}
 	edit.Call.Rewrite = func(string) (string, bool) { panic("a fault") }
-	if got := h.Answer(t.Context(), edit); got.Decision != agent.Deny || !strings.Contains(got.Reason, "crashed: a fault") {
+	if got := h.Answer(t.Context(), edit); got.Decision != agent.Deny ||
+		!strings.Contains(got.Reason, "crashed: a fault") {
 		t.Errorf("a call: %+v", got)
 	}
 

@@ -64,7 +64,9 @@ func glabChosenHost(g *invocation) string {
 
 func glabKnowsHost(g *invocation, host string) bool {
 	hosts, _ := g.config(glabFile(g.cmd.LookupEnv, "config.yml")).Keys([]string{"hosts"})
-	return host == forge.GitLab || slices.ContainsFunc(hosts, func(known string) bool { return forge.FoldHost(known) == host })
+	return host == forge.GitLab || slices.ContainsFunc(hosts, func(known string) bool {
+		return forge.FoldHost(known) == host
+	})
 }
 
 // glabDefaultHost is the checkout's, before any setting.

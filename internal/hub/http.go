@@ -13,21 +13,21 @@ import (
 
 var (
 	curlOptions = argv.Spec{
-		Valued: "-X/--request -d/--data --data-ascii --data-binary --data-raw --data-urlencode --json -F/--form --form-string " +
-			"-T/--upload-file --url --url-query -H/--header -A/--user-agent -b/--cookie -c/--cookie-jar -C/--continue-at " +
-			"-D/--dump-header -e/--referer -E/--cert -K/--config -m/--max-time -o/--output -P/--ftp-port -Q/--quote -r/--range " +
-			"-t/--telnet-option -u/--user -U/--proxy-user -w/--write-out -x/--proxy -y/--speed-time -Y/--speed-limit -z/--time-cond " +
-			"--connect-timeout --retry --retry-delay --retry-max-time --oauth2-bearer --cacert --key --resolve --connect-to " +
-			"--output-dir --max-redirs --limit-rate --proto --netrc-file --request-target --variable " +
-			"--expand-data --expand-data-binary --expand-data-raw --expand-json --expand-form --expand-url --expand-header " +
-			"--expand-request --expand-upload-file",
+		Valued: "-X/--request -d/--data --data-ascii --data-binary --data-raw --data-urlencode --json -F/--form " +
+			"--form-string -T/--upload-file --url --url-query -H/--header -A/--user-agent -b/--cookie -c/--cookie-jar " +
+			"-C/--continue-at -D/--dump-header -e/--referer -E/--cert -K/--config -m/--max-time -o/--output -P/--ftp-port " +
+			"-Q/--quote -r/--range -t/--telnet-option -u/--user -U/--proxy-user -w/--write-out -x/--proxy -y/--speed-time " +
+			"-Y/--speed-limit -z/--time-cond --connect-timeout --retry --retry-delay --retry-max-time --oauth2-bearer " +
+			"--cacert --key --resolve --connect-to --output-dir --max-redirs --limit-rate --proto --netrc-file " +
+			"--request-target --variable --expand-data --expand-data-binary --expand-data-raw --expand-json --expand-form " +
+			"--expand-url --expand-header --expand-request --expand-upload-file",
 		Plain: "--get --head --next",
 	}
 	wgetOptions = argv.Spec{
 		Valued: "--method --post-data --post-file --body-data --body-file --header -O/--output-document -o/--output-file " +
-			"-a/--append-output -e/--execute -i/--input-file -B/--base -t/--tries -T/--timeout -w/--wait -P/--directory-prefix " +
-			"-U/--user-agent --user --password --referer -Q/--quota -l/--level -A/--accept -R/--reject -D/--domains " +
-			"-I/--include-directories -X/--exclude-directories",
+			"-a/--append-output -e/--execute -i/--input-file -B/--base -t/--tries -T/--timeout -w/--wait " +
+			"-P/--directory-prefix -U/--user-agent --user --password --referer -Q/--quota -l/--level -A/--accept " +
+			"-R/--reject -D/--domains -I/--include-directories -X/--exclude-directories",
 		Attached: "-n",
 		Plain:    "--spider",
 	}

@@ -13,7 +13,8 @@ import (
 )
 
 func TestTablesAreWellFormed(t *testing.T) {
-	const shared = "-,url,-R,GH_REPO,GITLAB_REPO,default,remotes,folder,argument,second argument,account,--user,node-id,endpoint"
+	const shared = "-,url,-R,GH_REPO,GITLAB_REPO,default,remotes,folder,argument,second " +
+		"argument,account,--user,node-id,endpoint"
 	for _, client := range []*Client{Gh, Glab, Tea} {
 		g := New(nil, nil).begin(client, Command{Command: git.Command{LookupEnv: environ.Env{}.Lookup}}, 0)
 		for line := range rows(client.commands) {
@@ -56,7 +57,8 @@ func TestTableCoversRealGh(t *testing.T) {
 				t.Errorf("gh %s is not in the table", path)
 			}
 			commands++
-		} else if flag := valued.FindStringSubmatch(line); flag != nil && current.effect == "write" && !strings.Contains(line, "[=") {
+		} else if flag := valued.FindStringSubmatch(line); flag != nil && current.effect == "write" &&
+			!strings.Contains(line, "[=") {
 			if !slices.Contains(strings.Fields(current.valued), strings.TrimPrefix(flag[1]+"/"+flag[2], "/")) {
 				t.Errorf("gh %s: %s takes a value", current.name, flag[2])
 			}
@@ -135,7 +137,9 @@ func takesValue(found row, flag string) bool {
 func TestTableCoversRealGlab(t *testing.T) {
 	t.Parallel()
 	testkit.Tool(t, "glab")
-	tree := &helpTree{Home: testkit.NewHome(t), client: Glab, names: func(line string) []string { return strings.Fields(line)[:1] }}
+	tree := &helpTree{
+		Home: testkit.NewHome(t), client: Glab, names: func(line string) []string { return strings.Fields(line)[:1] },
+	}
 	tree.Set("GLAB_CHECK_UPDATE", "false")
 	tree.Set("GLAB_SEND_TELEMETRY", "false")
 	// Its help does not show which flags take a value, so it is asked about each that the table takes for a switch.

@@ -90,7 +90,9 @@ func (j *invocation) throughGit(action string, operands []string) {
 	case action == "init" && !j.parsed.Has("--git-repo"):
 		j.run(j.cmd, append([]string{"init"}, operands...)...)
 	case action == "clone":
-		j.run(j.cmd, append([]string{"clone", "--origin", cmp.Or(j.parsed.Value("--remote"), "origin"), "--"}, operands...)...)
+		j.run(j.cmd, append([]string{
+			"clone", "--origin", cmp.Or(j.parsed.Value("--remote"), "origin"), "--",
+		}, operands...)...)
 	case action == "remote" && len(operands) > 1:
 		j.editRemote(operands)
 	}

@@ -150,7 +150,9 @@ func (j *invocation) files(in layer) []string {
 	case in == workspaceLayer:
 		return byID(filepath.Join(own, "workspace-config-id"), "workspaces", filepath.Join(own, "workspace-config.toml"))
 	}
-	places := []string{filepath.Join(j.home(), ".jjconfig.toml"), filepath.Join(folder, "config.toml"), filepath.Join(folder, "conf.d")}
+	places := []string{
+		filepath.Join(j.home(), ".jjconfig.toml"), filepath.Join(folder, "config.toml"), filepath.Join(folder, "conf.d"),
+	}
 	if chosen, isSet := j.cmd.LookupEnv("JJ_CONFIG"); isSet {
 		places = filepath.SplitList(chosen)
 	}

@@ -13,7 +13,9 @@ func TestLogIsBoundedAndKeepsTheLatest(t *testing.T) {
 	store, start := state.Store{Dir: t.TempDir()}, time.Unix(1e9, 0)
 	const count = 200
 	for i := range count {
-		if err := Append(store, Entry{Time: start.Add(time.Duration(i) * time.Second), Tool: strings.Repeat("x", 100_000)}); err != nil {
+		if err := Append(store, Entry{
+			Time: start.Add(time.Duration(i) * time.Second), Tool: strings.Repeat("x", 100_000),
+		}); err != nil {
 			t.Fatal(err)
 		}
 	}

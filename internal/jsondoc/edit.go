@@ -67,7 +67,8 @@ func (n Node) Append(value json.RawMessage) {
 	list := n.value.Value.(*hujson.Array)
 	laidOut := n.laidOut(value)
 	// A list of words that is on one line stays so.
-	if packed := (hujson.Value{Value: list}).Pack(); value[0] == '"' && len(list.Elements) > 0 && !bytes.Contains(packed, []byte("\n")) {
+	packed := (hujson.Value{Value: list}).Pack()
+	if value[0] == '"' && len(list.Elements) > 0 && !bytes.Contains(packed, []byte("\n")) {
 		laidOut.BeforeExtra = hujson.Extra(" ")
 	} else {
 		laidOut.BeforeExtra = n.makeRoom(&list.AfterExtra)

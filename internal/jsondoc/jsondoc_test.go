@@ -13,10 +13,18 @@ func TestEditsKeepTheLayout(t *testing.T) {
 		edit          func(Node)
 	}{
 		{"", "{\n  \"a\": 1\n}\n", func(n Node) { n.Set("a", Encode(1)) }},
-		{"{\r\n\t\"a\": 1 // one\r\n}", "{\r\n\t\"a\": 1, // one\r\n\t\"b\": \"<&>\"\r\n}", func(n Node) { n.Set("b", Encode("<&>")) }},
+		{
+			"{\r\n\t\"a\": 1 // one\r\n}", "{\r\n\t\"a\": 1, // one\r\n\t\"b\": \"<&>\"\r\n}", func(n Node) {
+				n.Set("b", Encode("<&>"))
+			},
+		},
 		{"\uFEFF{\"a\": [\"x\"]}", "\uFEFF{\"a\": [\"x\", \"y\"]}", func(n Node) { n.Get("a").Append(Encode("y")) }},
 		{"{\n  // why\n  \"a\": 1,\n  \"b\": 2\n}", "{\n  // why\n  \"b\": 2\n}", func(n Node) { n.Delete("a") }},
-		{`{"a": [1, 2]}`, `{"a": [2]}`, func(n Node) { n.Get("a").DeleteItems(func(item Node) bool { return item.Text() == "1" }) }},
+		{
+			`{"a": [1, 2]}`, `{"a": [2]}`, func(n Node) {
+				n.Get("a").DeleteItems(func(item Node) bool { return item.Text() == "1" })
+			},
+		},
 	} {
 		doc, err := Parse([]byte(c.before))
 		if err != nil {
@@ -30,7 +38,9 @@ func TestEditsKeepTheLayout(t *testing.T) {
 }
 
 func TestFaultNamesItsLine(t *testing.T) {
-	for text, want := range map[string]string{"{\n\"a\": 1\n\"b\": 2}": "line 3", "[]": "not an object", strings.Repeat("[", 200_000): "too many"} {
+	for text, want := range map[string]string{
+		"{\n\"a\": 1\n\"b\": 2}": "line 3", "[]": "not an object", strings.Repeat("[", 200_000): "too many",
+	} {
 		if _, err := Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.20q: %v, want %q", text, err, want)
 		}

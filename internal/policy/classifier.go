@@ -33,8 +33,10 @@ func (p *Policy) Classify(ctx context.Context, env environ.Env, call []byte) (Ti
 	}
 	var output headWriter
 	cmd := exec.CommandContext(ctx, program, p.Classifier[1:]...)
-	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.WaitDelay = p.home(), env, bytes.NewReader(call), &output, 100*time.Millisecond
-	if err := cmd.Run(); ctx.Err() != nil {
+	cmd.Dir, cmd.Env, cmd.WaitDelay = p.home(), env, 100*time.Millisecond
+	cmd.Stdin, cmd.Stdout = bytes.NewReader(call), &output
+	err := cmd.Run()
+	if ctx.Err() != nil {
 		return Immediate, "it did not answer in time"
 	} else if err != nil {
 		return Immediate, "it failed: " + err.Error()

@@ -69,7 +69,8 @@ func (p *Policy) Match(call Call) []Match {
 			})
 		}
 	}
-	test(&Rule{List: MCPAllow, Reason: "the tool is not in " + MCPAllow, Tier: Immediate}, call.MCPTool, restricted && !allowed, nil)
+	test(&Rule{List: MCPAllow, Reason: "the tool is not in " + MCPAllow, Tier: Immediate},
+		call.MCPTool, restricted && !allowed, nil)
 	return matches
 }
 

@@ -71,20 +71,22 @@ func (p *Policy) checkPrograms(item jsondoc.Node, rule *Rule) {
 		case len(words) > 1:
 			advice = fmt.Sprintf(`write %q, and put the rest in "verbs"`, strings.ToLower(word.Program(words[0])))
 		case strings.ContainsAny(program, "*|,^$()") || len(words) == 0:
-		case word.Program(words[0]) != program || word.Listed(lowerCasePrograms, strings.ToLower(program)) && program != strings.ToLower(program):
+		case word.Program(words[0]) != program ||
+			word.Listed(lowerCasePrograms, strings.ToLower(program)) && program != strings.ToLower(program):
 			advice = fmt.Sprintf("write %q", strings.ToLower(word.Program(words[0])))
 		case word.Listed("cd pushd popd", program):
 			advice = `a change of folder is no command to a rule; use "pattern"`
 		default:
 			continue
 		}
-		p.Warnings = append(p.Warnings, fmt.Sprintf("line %d: the program %q can never match; %s", item.Line(), program, advice))
+		p.Warnings = append(p.Warnings,
+			fmt.Sprintf("line %d: the program %q can never match; %s", item.Line(), program, advice))
 	}
 }
 
 // lowerCasePrograms tells Git from the few programs, such as Rscript, whose names really have capitals.
-const lowerCasePrograms = "git gh glab tea jj npm npx pnpm yarn node make docker kubectl helm terraform rm curl wget cargo go " +
-	"python pip aws gcloud az ssh sudo psql mysql"
+const lowerCasePrograms = "git gh glab tea jj npm npx pnpm yarn node make docker kubectl helm terraform rm curl wget " +
+	"cargo go python pip aws gcloud az ssh sudo psql mysql"
 
 // ParseTier reads a rule's "when".
 func ParseTier(text string) (Tier, error) {
@@ -123,7 +125,10 @@ func ParseRule(list string, node jsondoc.Node) (*Rule, error) {
 	case PathConfirm:
 		usualReason = "sensitive path"
 	}
-	rule := &Rule{List: list, ID: strings.TrimSpace(node.Get("id").Text()), Reason: cmp.Or(node.Get("reason").Text(), usualReason), Tier: tier}
+	rule := &Rule{
+		List: list, ID: strings.TrimSpace(node.Get("id").Text()),
+		Reason: cmp.Or(node.Get("reason").Text(), usualReason), Tier: tier,
+	}
 	return rule, rule.parseMatcher(node)
 }
 
@@ -226,7 +231,9 @@ func (p *Policy) checkKeys(node jsondoc.Node, known string) {
 			continue
 		}
 		warning := fmt.Sprintf("line %d: the key %q means nothing, and is ignored", node.Get(key).Line(), key)
-		nearest := slices.MaxFunc(strings.Fields(known), func(a, b string) int { return cmp.Compare(likeness(key, a), likeness(key, b)) })
+		nearest := slices.MaxFunc(strings.Fields(known), func(a, b string) int {
+			return cmp.Compare(likeness(key, a), likeness(key, b))
+		})
 		if likeness(key, nearest) > 0 {
 			warning += fmt.Sprintf("; did you mean %q?", nearest)
 		}

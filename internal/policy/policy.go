@@ -98,7 +98,8 @@ func RepoFiles(root string) []string {
 // First returns the first of the files that is there, or "".
 func First(files []string) string {
 	for _, file := range files {
-		if _, err := os.Lstat(file); !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) && !errors.Is(err, syscall.ENAMETOOLONG) {
+		_, err := os.Lstat(file)
+		if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) && !errors.Is(err, syscall.ENAMETOOLONG) {
 			return file
 		}
 	}

@@ -17,7 +17,8 @@ func TestWaysOfSaving(t *testing.T) {
 		"letter case":     strings.ReplaceAll(clean, "commit", " Commit"),
 		"a list twice":    strings.Replace(clean, "]", `], "bash_deny": [], "mcp_deny": null`, 1),
 	} {
-		if p, err := Parse([]byte(text)); err != nil || len(p.Warnings) > 0 || len(p.Match(Call{Texts: []string{"a café"}})) != 1 {
+		if p, err := Parse([]byte(text)); err != nil || len(p.Warnings) > 0 ||
+			len(p.Match(Call{Texts: []string{"a café"}})) != 1 {
 			t.Errorf("%s: %v, %+v", name, err, p)
 		}
 	}
@@ -53,7 +54,8 @@ func TestFaults(t *testing.T) {
 }
 
 func TestProgramAndVerbs(t *testing.T) {
-	p, err := Parse([]byte(`{"bash_deny": [{"program": ["kubectl", "git"], "verbs": ["delete", "rollout\\s+undo"], "target": "prod"}]}`))
+	p, err := Parse([]byte(`{"bash_deny": [{"program": ["kubectl", "git"], "verbs": ["delete", "rollout\\s+undo"], ` +
+		`"target": "prod"}]}`))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -65,7 +67,9 @@ func TestProgramAndVerbs(t *testing.T) {
 			t.Errorf("%s: got %v", command, got)
 		}
 	}
-	if got := p.Match(Call{Commands: []Command{{Args: []string{"git", "delete"}, Targets: []string{"staging"}}}}); got != nil {
+	if got := p.Match(Call{Commands: []Command{{
+		Args: []string{"git", "delete"}, Targets: []string{"staging"},
+	}}}); got != nil {
 		t.Errorf("another target matches: %v", got)
 	}
 }
@@ -80,13 +84,17 @@ func TestOnlyTheFirstPathRuleCounts(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	f.Add(Starter)
-	f.Add([]byte(`{"mcp_deny":["(?P<a>x{,2}+)(?(a)[]b]|\\Z)(?x) #"],"llm_classifier":{"enabled":true,"command":"a 'b'"},"decisions":{"mode":"open"},"x":1}`))
+	f.Add([]byte(`{"mcp_deny":["(?P<a>x{,2}+)(?(a)[]b]|\\Z)(?x) #"],"llm_classifier":{"enabled":true,"command":"a ` +
+		`'b'"},"decisions":{"mode":"open"},"x":1}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		p, err := Parse(data)
 		if err != nil {
 			return
 		}
-		for _, match := range p.Match(Call{Texts: []string{"git push"}, Commands: []Command{{Args: []string{"git", "push"}}}, Paths: []string{"/a"}, MCPTool: "mcp__a__b"}) {
+		for _, match := range p.Match(Call{
+			Texts: []string{"git push"}, Commands: []Command{{Args: []string{"git", "push"}}},
+			Paths: []string{"/a"}, MCPTool: "mcp__a__b",
+		}) {
 			if match.Fault != nil && !strings.Contains(match.Fault.Error(), "took more than") {
 				t.Errorf("a pattern that loaded cannot be used: %v", match.Fault)
 			}

@@ -30,7 +30,9 @@ func Survey(env environ.Env, dir string) []Summary {
 		if p, err := Load(file); err != nil {
 			summaries = append(summaries, Summary{Path: file, Fault: err.Error()})
 		} else {
-			summaries = append(summaries, Summary{file, len(p.Rules), "", p.Warnings, file != user && p.Classifier != nil && !p.Trusted(state.Open(env))})
+			summaries = append(summaries, Summary{
+				file, len(p.Rules), "", p.Warnings, file != user && p.Classifier != nil && !p.Trusted(state.Open(env)),
+			})
 		}
 	}
 	return summaries

@@ -78,7 +78,8 @@ func IsShim(path string) bool {
 		return true
 	}
 	// Another copy of this program may have been linked by hand.
-	if target, err := filepath.EvalSymlinks(path); err == nil && strings.HasPrefix(filepath.Base(target), "git-guardrails") {
+	if target, err := filepath.EvalSymlinks(path); err == nil &&
+		strings.HasPrefix(filepath.Base(target), "git-guardrails") {
 		return true
 	}
 	self, _ := os.Executable()
@@ -100,7 +101,9 @@ func Git(ctx context.Context, env environ.Env, keep []string, args ...string) (s
 // ConfigVariables returns the entries of env that choose git's configuration files.
 func ConfigVariables(lookup func(string) (string, bool)) []string {
 	var entries []string
-	for _, name := range []string{"HOME", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM"} {
+	for _, name := range []string{
+		"HOME", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM",
+	} {
 		if value, set := lookup(name); set {
 			entries = append(entries, name+"="+value)
 		}

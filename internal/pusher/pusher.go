@@ -108,7 +108,8 @@ func (p *Program) Follow(resolver *git.Resolver, cmd git.Command, world git.Worl
 	case run.parsed.Has("-h", "--help"):
 		return git.Plan{World: world}
 	case slices.ContainsFunc(p.pushes, func(f form) bool { return run.fits(f, verb) }):
-		plan.Commands = []git.Command{run.cmd.Running("git", "push", "--no-recurse-submodules", "--", run.chosenRemote(), word.Unknown)}
+		plan.Commands = []git.Command{run.cmd.Running("git", "push", "--no-recurse-submodules",
+			"--", run.chosenRemote(), word.Unknown)}
 	case p.handsOn && !plan.Writes && !word.Listed(p.own, verb) && !slices.ContainsFunc(p.pushes, isListed):
 		plan.Commands = run.handOn()
 	}

@@ -11,10 +11,11 @@ import (
 const (
 	harmlessPrograms = "git jj hub gt rm rmdir cp mv ln ls cd mkdir touch chmod chown cat tee sed grep find tar make " +
 		"head tail test xargs sudo timeout git-guardrails Remove-Item Set-Location Copy-Item Move-Item Out-File"
-	harmlessOptions = "-R --repo -X --method --request -Method -C --title --base -B --head --org --owner --hostname --remote " +
-		"--branch --force --force-with-lease --fill --draft --squash --merge --rebase --delete-branch --yes -y --all " +
-		"--public --private --source --push --label --namespace --context --project --group -rf --dry-run --always " +
-		"--contribute --revoke --session --url -Uri --auto --admin --web --name --recurse-submodules --set-upstream-to"
+	harmlessOptions = "-R --repo -X --method --request -Method -C --title --base -B --head --org --owner --hostname " +
+		"--remote --branch --force --force-with-lease --fill --draft --squash --merge --rebase --delete-branch --yes " +
+		"-y --all --public --private --source --push --label --namespace --context --project --group -rf --dry-run " +
+		"--always --contribute --revoke --session --url -Uri --auto --admin --web --name --recurse-submodules " +
+		"--set-upstream-to"
 	harmlessVariables = "GH_REPO GH_HOST GITLAB_REPO GITLAB_HOST GIT_DIR GIT_WORK_TREE CI PATH HOME of if"
 )
 
@@ -94,7 +95,8 @@ func masked(text, program string, isValue bool) string {
 		return text[:len("<<<")] + strings.Repeat(mask, min(1, len(text)-len("<<<")))
 	case isValue && !isOption && !isURL && (!assigns || !isFieldName(name)):
 		return mask
-	case isOption && !word.Listed(harmlessPrograms, program) && hasAttachedValue(name) && !word.Listed(harmlessOptions, name) &&
+	case isOption && !word.Listed(harmlessPrograms, program) && hasAttachedValue(name) &&
+		!word.Listed(harmlessOptions, name) &&
 		!strings.HasPrefix(text, "-X") && !strings.HasPrefix(text, "-R"):
 		return text[:2] + mask
 	case !assigns || value == "" || isVariable(strings.Trim(value, `"`)):
@@ -113,5 +115,6 @@ func isFieldName(name string) bool {
 
 // isVariable reports whether a word only names where its value comes from.
 func isVariable(text string) bool {
-	return strings.HasPrefix(text, "$") && strings.Trim(strings.ToLower(text[1:]), "abcdefghijklmnopqrstuvwxyz0123456789_{}") == ""
+	return strings.HasPrefix(text, "$") &&
+		strings.Trim(strings.ToLower(text[1:]), "abcdefghijklmnopqrstuvwxyz0123456789_{}") == ""
 }

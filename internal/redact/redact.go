@@ -31,12 +31,14 @@ var shapes = sync.OnceValue(func() []shape {
 		newShape("private", `(?s)()-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*PRIVATE KEY-----|$)`),
 		newShape("authorization", `(?i)(authorization["']?\s*[:=]\s*["']?(?:(?:basic|bearer|token)\s+)?)[^\s"']+`),
 		newShape("bearer", `(?i)(bearer\s+)[\w.~+/=-]{8,}`),
-		newShape("pass pwd token secret key credential", `(?i)((?:password|passwd|_pwd|token|secret|(?:api|access|private)[_-]?key|credentials?)\w*["']?(?:=|:\s*))`+value),
+		newShape("pass pwd token secret key credential",
+			`(?i)((?:password|passwd|_pwd|token|secret|(?:api|access|private)[_-]?key|credentials?)\w*["']?(?:=|:\s*))`+value),
 		newShape("--pass --token --secret -key", `(?i)(--(?:password|token|secret|api-key)\s+)`+value),
 		newShape("secret", `(\bsecret\s+set\b.*?\s(?:-b|--body)[\s=]*)`+value),
 		newShape("-u", `(\s(?:-u|--user)[\s=]*["']?[\w.@-]+:)[^\s"']+`),
 		newShape("ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- sk- xox akia asia aiza npm_ eyj",
-			`()\b(?:gh[pousr]_\w{8,}|github_pat_\w{8,}|glpat-[\w-]{8,}|sk-[\w-]*[A-Z][\w-]{15,}|sk-[\w-]*[a-z0-9]{24,}|xox[a-z]-\d[\w-]{8,}|`+
+			`()\b(?:gh[pousr]_\w{8,}|github_pat_\w{8,}|glpat-[\w-]{8,}|`+
+				`sk-[\w-]*[A-Z][\w-]{15,}|sk-[\w-]*[a-z0-9]{24,}|xox[a-z]-\d[\w-]{8,}|`+
 				`A[KS]IA[A-Z0-9]{12,}|AIza[\w-]{20,}|npm_\w{20,}|eyJ[\w-]{8,}\.[\w-]+\.[\w-]*)`),
 	}
 })
@@ -69,7 +71,8 @@ func maskUserInfo(text string) string {
 	for i := 1; i < len(parts); i++ {
 		end := strings.IndexAny(parts[i]+" ", " \t\n")
 		// A password may hold a slash, though git would not understand it.
-		if slash := strings.IndexByte(parts[i][:end], '/'); slash >= 0 && !strings.Contains(strings.TrimRight(parts[i][:slash], ":0123456789"), ":") {
+		slash := strings.IndexByte(parts[i][:end], '/')
+		if slash >= 0 && !strings.Contains(strings.TrimRight(parts[i][:slash], ":0123456789"), ":") {
 			end = slash
 		}
 		if at := strings.LastIndexByte(parts[i][:end], '@'); at >= 0 && parts[i][:at] != "git" {

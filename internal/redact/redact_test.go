@@ -23,7 +23,8 @@ func TestSecrets(t *testing.T) {
 		}
 	}
 	for _, text := range []string{
-		"git push -u origin 4b825dc642cb6eb9a060e54bf8d69288fbee4904:main", "ssh://git@github.com:22/a/b", "https://github.com:443/@me/x",
+		"git push -u origin 4b825dc642cb6eb9a060e54bf8d69288fbee4904:main",
+		"ssh://git@github.com:22/a/b", "https://github.com:443/@me/x",
 		"/tmp/TestInvalidPolicyCanBeReadAndMended1995663918/a", "gh secret set NAME", "git commit -m 'Fix the token parser'",
 	} {
 		if got := Secrets(text); got != text {

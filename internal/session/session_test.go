@@ -21,7 +21,8 @@ func TestQuestionCoversItsOwnWriteUntilItEnds(t *testing.T) {
 		record, _, _ := s.Read()
 		return record.Approves(WriteOf(parts...), at)
 	}
-	if !approves(now, "merge", "7", "a/b") || approves(now, "merge", "7", "a/c") || approves(now, "merge", "7", "a/b", "more") {
+	if !approves(now, "merge", "7", "a/b") || approves(now, "merge", "7", "a/c") ||
+		approves(now, "merge", "7", "a/b", "more") {
 		t.Error("it covers the wrong writes")
 	}
 	if approves(now.Add(time.Hour), "merge", "7", "a/b") {

@@ -19,7 +19,8 @@ func TestAllSixteenMoves(t *testing.T) {
 			if want, _ := ParsePosition(results[i]); err != nil || start.After(move) != want {
 				t.Errorf("from %s, %s gives %v (%v), want %v", from, text, start.After(move), err, want)
 			}
-			if flip := (Move{Switch: move.Switch}); start.IsOn(move.Switch) == (move.To == "off") && start.After(flip) != start.After(move) {
+			flip := (Move{Switch: move.Switch})
+			if start.IsOn(move.Switch) == (move.To == "off") && start.After(flip) != start.After(move) {
 				t.Errorf("from %s, flipping %s differs from %s", from, move.Switch, text)
 			}
 		}

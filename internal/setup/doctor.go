@@ -59,7 +59,9 @@ type examination struct {
 
 // Examine checks the set-up that each agent would meet in a folder.
 func Examine(ctx context.Context, env environ.Env, dir string) Report {
-	e := &examination{Report: Report{OK: true}, ctx: ctx, dir: dir, env: env, passed: agent.StoredFor(env, dir, config.Prefix)}
+	e := &examination{
+		Report: Report{OK: true}, ctx: ctx, dir: dir, env: env, passed: agent.StoredFor(env, dir, config.Prefix),
+	}
 	e.settings = loadPassed(env, e.passed)
 	hooks := e.checkAgents()
 	e.checkSettings()
@@ -160,7 +162,8 @@ func (e *examination) checkGitHook(version string) {
 	case command == "":
 		e.add(name, Note, "it is not in git's configuration"+missed, reinstall+" --no-shims=false")
 	case get("--type=bool", "--get", guard.GitHookSection+".enabled") == "false" || get("--get", want[1][0]) != want[1][1]:
-		e.add(name, Fault, "git's configuration turns it off here"+missed, "see where: git config --show-origin --get-regexp ^hook")
+		e.add(name, Fault, "git's configuration turns it off here"+missed,
+			"see where: git config --show-origin --get-regexp ^hook")
 	case command != want[0][1]:
 		e.add(name, Note, "its command is not the one that install writes", reinstall)
 	default:

@@ -142,7 +142,8 @@ func (e *examination) checkSpelling() {
 		status = Note
 	}
 	detail := "you are signed in as " + logins[0].Owner + ", who is not among them, so a push to your own fork is refused"
-	e.add("owners", status, detail, "if that is not meant: git-guardrails allow --always "+forge.EntryFor(logins[0]).String())
+	e.add("owners", status, detail,
+		"if that is not meant: git-guardrails allow --always "+forge.EntryFor(logins[0]).String())
 }
 
 // isSlipFor reports whether two names differ only in a letter or two that stand together.

@@ -33,7 +33,9 @@ const (
 func (e *examination) ownedURL() string {
 	g := e.guard()
 	for _, entry := range e.settings.Yours() {
-		repo := forge.Repo{Host: cmp.Or(entry.Host, forge.GitHub), Owner: cmp.Or(entry.Owner, "owner"), Name: cmp.Or(entry.Name, "trial")}
+		repo := forge.Repo{
+			Host: cmp.Or(entry.Host, forge.GitHub), Owner: cmp.Or(entry.Owner, "owner"), Name: cmp.Or(entry.Name, "trial"),
+		}
 		if url := "https://" + repo.String(); g.Owns(os.TempDir(), g.Locate(url)) {
 			return url
 		}
@@ -67,7 +69,8 @@ func (e *examination) try(hook registered) {
 
 	if said := t.push("upstream"); !strings.Contains(said, refusalStart) {
 		e.add(name, Fault, strings.TrimSpace("the registered command did not refuse a foreign push. "+said), reinstall)
-	} else if _, why, isRefused := strings.Cut(t.push("origin"), refusalStart); owned != "" && isRefused && e.settings.Start == (session.Position{}) {
+	} else if _, why, isRefused := strings.Cut(t.push("origin"), refusalStart); owned != "" &&
+		isRefused && e.settings.Start == (session.Position{}) {
 		why, _, _ = strings.Cut(why, `\n`)
 		const fix = "mend the other faults, or see why with: git-guardrails check -- git push"
 		e.add(name, Fault, "the registered command refused a push of your own:"+why, fix)
@@ -79,7 +82,8 @@ func (e *examination) try(hook registered) {
 	}
 }
 
-// trialEnv returns the environment of an agent's hook, with the switches off. Of a project's variables it has only ours.
+// trialEnv returns the environment of an agent's hook, with the switches off. Of a project's variables it has only
+// ours.
 func (e *examination) trialEnv(a *agent.Agent) environ.Env {
 	env := agent.WithoutMarks(e.env).Without("GIT_DIR").Without("GIT_WORK_TREE").Without(session.RunVariable)
 	for _, stored := range e.passed {
@@ -110,7 +114,8 @@ func (e *examination) commandOf(hook registered) []string {
 		e.add(name, Fault, program+" is missing or cannot be run, so no call is judged", reinstall)
 		return nil
 	case !IsCurrent(path):
-		e.add("binary", Fault, e.env.Abbreviate(path)+" is not the same build as this one", reinstall+", from the build that you want")
+		e.add("binary", Fault, e.env.Abbreviate(path)+" is not the same build as this one",
+			reinstall+", from the build that you want")
 	default:
 		e.add("binary", OK, e.env.Abbreviate(path)+" is current", "")
 	}

@@ -106,7 +106,8 @@ func (i *installation) excludeFromCommits() {
 	repo, isCheckout := gitdir.Find(i.Dir)
 	for _, c := range i.plans[0].changes {
 		name, _ := filepath.Rel(i.top(), c.path)
-		if _, notIgnored := runGit(i.Ctx, i.Env, "-C", i.top(), "check-ignore", "-q", name); !isCheckout || notIgnored == nil {
+		_, notIgnored := runGit(i.Ctx, i.Env, "-C", i.top(), "check-ignore", "-q", name)
+		if !isCheckout || notIgnored == nil {
 			continue
 		}
 		if tracked, _ := runGit(i.Ctx, i.Env, "-C", i.top(), "ls-files", "--", name); tracked != "" {

@@ -63,7 +63,9 @@ func (r Request) plan() (*installation, error) {
 			return !a.IsDefault() && (r.Project || a.Untried && !r.isRegistered(a) || !isPresent(a, r.Env))
 		})
 	}
-	i := &installation{Request: r, install: agent.Install{Env: r.Env, Binary: binary, Shims: r.wantsShims(), Project: r.top()}}
+	i := &installation{
+		Request: r, install: agent.Install{Env: r.Env, Binary: binary, Shims: r.wantsShims(), Project: r.top()},
+	}
 	i.offerOwners()
 	var err error
 	if i.storage, err = i.planStorage(); err != nil {

@@ -81,7 +81,8 @@ func (i *installation) planStorage() (storage, error) {
 		} else if isGiven && (keepsVariables || hasVariable || hasCadence && hasDefault && key != config.Switches) {
 			s.set = s.set.With(key.Variable(), given)
 		}
-		if here, isSet := i.Env.Lookup(key.Variable()); isGiven && isSet && !slices.Equal(word.Items(here), word.Items(given)) {
+		here, isSet := i.Env.Lookup(key.Variable())
+		if isGiven && isSet && !slices.Equal(word.Items(here), word.Items(given)) {
 			s.notes = append(s.notes, key.Variable()+" is set in this terminal, and wins in an agent that inherits it.")
 		}
 	}

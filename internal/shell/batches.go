@@ -21,7 +21,8 @@ func (w *walker) xargs(s *state, call invocation) []*state {
 	if at := slices.Index(command, ":::"); isParallel && at >= 0 {
 		command, text = command[:at], strings.Join(command[at+1:], "\n")
 	}
-	if placeholder == "" && (parsed.Has("-i", "--replace") || isParallel && strings.Contains(strings.Join(command, " "), "{}")) {
+	if placeholder == "" && (parsed.Has("-i", "--replace") ||
+		isParallel && strings.Contains(strings.Join(command, " "), "{}")) {
 		placeholder = "{}"
 	}
 	if len(command) == 0 && !isParallel {
@@ -86,7 +87,9 @@ func (w *walker) find(s *state, call invocation) []*state {
 		actions = "-x -X --exec --exec-batch"
 	}
 	found := word.Unknown
-	if plain := call.plain(); word.Program(plain[0]) == "find" && len(plain) > 2 && !strings.HasPrefix(plain[1], "-") && strings.HasPrefix(plain[2], "-") {
+	plain := call.plain()
+	if word.Program(plain[0]) == "find" && len(plain) > 2 && !strings.HasPrefix(plain[1], "-") &&
+		strings.HasPrefix(plain[2], "-") {
 		found = plain[1] + "/" + word.Unknown
 	}
 	var children []Child

@@ -88,7 +88,9 @@ func (w *walker) round(body []*syntax.Stmt, states []*state) (again, left []*sta
 
 // repeat runs rounds until none brings a new state. Once the loop's course is no longer certain it gets two more exact
 // rounds; after that, whatever keeps changing is blurred.
-func (w *walker) repeat(states []*state, enter func([]*state) (inside, outside []*state), body func([]*state) (again, left []*state)) []*state {
+func (w *walker) repeat(
+	states []*state, enter func([]*state) (inside, outside []*state), body func([]*state) (again, left []*state),
+) []*state {
 	var seen, after []*state
 	doubtfulRounds := 0
 	for rounds := 0; ; rounds++ {

@@ -141,7 +141,8 @@ func (w *walker) set(s *state, args []string) {
 		for _, option := range []struct {
 			letter, name string
 			flag         *bool
-		}{{"e", "errexit", &s.errexit}, {"a", "allexport", &s.allexport}, {"u", "nounset", &s.nounset}, {"f", "noglob", &s.noglob}} {
+		}{{"e", "errexit", &s.errexit}, {"a", "allexport", &s.allexport}, {"u", "nounset", &s.nounset},
+			{"f", "noglob", &s.noglob}} {
 			if strings.Contains(arg, option.letter) || long == option.name {
 				*option.flag = arg[0] == '-'
 			}

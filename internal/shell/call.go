@@ -226,7 +226,8 @@ func (w *walker) unknownProgram(s *state, call invocation) []*state {
 	return w.opaque(s, call)
 }
 
-// opaque stands for a program with no model. If one of its arguments is a tool, it is taken to run the words from there.
+// opaque stands for a program with no model. If one of its arguments is a tool, it is taken to run the words from
+// there.
 func (w *walker) opaque(s *state, call invocation) []*state {
 	args := call.plain()
 	w.print(s, word.Unknown)

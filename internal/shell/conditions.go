@@ -95,7 +95,9 @@ func binaryTest(left, operator, right string) Status {
 	}
 	a, errA := strconv.Atoi(x)
 	b, errB := strconv.Atoi(y)
-	truth, compares := map[string]bool{"-eq": a == b, "-ne": a != b, "-lt": a < b, "-le": a <= b, "-gt": a > b, "-ge": a >= b}[operator]
+	truth, compares := map[string]bool{
+		"-eq": a == b, "-ne": a != b, "-lt": a < b, "-le": a <= b, "-gt": a > b, "-ge": a >= b,
+	}[operator]
 	if errA != nil || errB != nil || !compares {
 		return Either
 	}

@@ -127,7 +127,8 @@ func (w *walker) tilde(s *state, parts []syntax.WordPart) []syntax.WordPart {
 		return nil
 	}
 	first, ok := parts[0].(*syntax.Lit)
-	if ok && w.dialect == Zsh && len(parts) == 1 && strings.HasPrefix(first.Value, "=") && slices.Contains(w.Tools, first.Value[1:]) {
+	if ok && w.dialect == Zsh && len(parts) == 1 && strings.HasPrefix(first.Value, "=") &&
+		slices.Contains(w.Tools, first.Value[1:]) {
 		return []syntax.WordPart{&syntax.SglQuoted{Value: word.Unknown + "/" + first.Value[1:]}} // =git is git's path
 	}
 	if !ok || !strings.Contains(first.Value, "~") {
@@ -136,7 +137,8 @@ func (w *walker) tilde(s *state, parts []syntax.WordPart) []syntax.WordPart {
 	// Bash also expands the tilde in an argument that looks like an assignment, as in env GIT_DIR=~/x.
 	before, after, _ := strings.Cut(first.Value, "~")
 	user, _, hasSlash := strings.Cut(after, "/")
-	if name, assigns := strings.CutSuffix(before, "="); before != "" && (!assigns || !syntax.ValidName(name)) || !hasSlash && len(parts) > 1 {
+	name, assigns := strings.CutSuffix(before, "=")
+	if before != "" && (!assigns || !syntax.ValidName(name)) || !hasSlash && len(parts) > 1 {
 		return parts
 	}
 	home := word.Unknown
@@ -148,7 +150,9 @@ func (w *walker) tilde(s *state, parts []syntax.WordPart) []syntax.WordPart {
 	case "-":
 		home = s.oldDir
 	}
-	return append([]syntax.WordPart{&syntax.SglQuoted{Value: before + home}, &syntax.Lit{Value: after[len(user):]}}, parts[1:]...)
+	return append([]syntax.WordPart{
+		&syntax.SglQuoted{Value: before + home}, &syntax.Lit{Value: after[len(user):]},
+	}, parts[1:]...)
 }
 
 func (w *walker) pieces(s *state, parts []syntax.WordPart, q quoting) []piece {
@@ -215,13 +219,15 @@ func (w *walker) unsplit(s *state, exp *syntax.ParamExp, pieces []piece) []piece
 
 // suspect reports text that the parser took as literal in a place where bash would run a substitution in it.
 func (w *walker) suspect(text string) {
-	if strings.Contains(text, "$(") || strings.Contains(text, "<(") || strings.Contains(text, ">(") || strings.Contains(text, "`") {
+	if strings.Contains(text, "$(") || strings.Contains(text, "<(") || strings.Contains(text, ">(") ||
+		strings.Contains(text, "`") {
 		w.model.Unreadable(text, "it is nested where the parser cannot follow")
 	}
 }
 
 func (w *walker) substitute(s *state, subst *syntax.CmdSubst) string {
-	if stmts := subst.Stmts; len(stmts) == 1 && stmts[0].Cmd == nil && len(stmts[0].Redirs) == 1 && stmts[0].Redirs[0].Op == syntax.RdrIn {
+	stmts := subst.Stmts
+	if len(stmts) == 1 && stmts[0].Cmd == nil && len(stmts[0].Redirs) == 1 && stmts[0].Redirs[0].Op == syntax.RdrIn {
 		return w.data(s, word.Path(s.dir, w.literal(s, stmts[0].Redirs[0].Word)))
 	}
 	errexit := s.errexit

@@ -22,7 +22,8 @@ func scalarValue(text string) value { return value{items: []string{text}} }
 // parameter expands $name and ${…}.
 func (w *walker) parameter(s *state, exp *syntax.ParamExp, q quoting) []piece {
 	v := w.parameterValue(s, exp)
-	if s.nounset && len(v.items) == 0 && v.list == "" && (exp.Exp == nil || !strings.ContainsAny(exp.Exp.Op.String(), "-+=")) {
+	if s.nounset && len(v.items) == 0 && v.list == "" &&
+		(exp.Exp == nil || !strings.ContainsAny(exp.Exp.Op.String(), "-+=")) {
 		w.cutShort = true
 	}
 	for _, modifier := range exp.Modifiers {

@@ -23,7 +23,9 @@ func (w *walker) pwshCall(node *pwsh.Call, s *state) []*state {
 	call := invocation{args: []string{name}, source: w.source.textOf(node), offset: node.Pos().Offset()}
 	if isBlock(head) {
 		call.args = append(call.args, w.values(s, node.Args[1:])...)
-		return w.inScope(s, node.Dot, call.args[1:], func(s *state) []*state { return w.runText(s, textOf(head), call.source) })
+		return w.inScope(s, node.Dot, call.args[1:], func(s *state) []*state {
+			return w.runText(s, textOf(head), call.source)
+		})
 	}
 	if fn, _ := s.functions.Get(name); fn.defined() {
 		call.args = append(call.args, w.values(s, node.Args[1:])...)
@@ -123,7 +125,8 @@ func (w *walker) withSlashes(s *state, arg string) string {
 	slashed := strings.ReplaceAll(arg, `\`, "/")
 	path := word.Plain(slashed[strings.LastIndexByte(slashed, '=')+1:])
 	isFolder, _ := s.folderExists(word.Path(s.dir, path))
-	if isFolder || strings.HasPrefix(path, "./") || strings.HasPrefix(path, "../") || strings.HasPrefix(path, w.scalar(s, "HOME")+"/") {
+	if isFolder || strings.HasPrefix(path, "./") || strings.HasPrefix(path, "../") ||
+		strings.HasPrefix(path, w.scalar(s, "HOME")+"/") {
 		return slashed
 	}
 	return arg

@@ -40,29 +40,48 @@ func cmdlets() []cmdlet {
 		{names: "new-temporaryfile io.path::gettempfilename", as: "mktemp"},
 		{names: "io.path::gettemppath", as: "mktemp -d"},
 
-		{names: "remove-item ri rm del erase rd rmdir io.file::delete io.directory::delete", params: pathParam, as: "rm -- $path"},
+		{
+			names:  "remove-item ri rm del erase rd rmdir io.file::delete io.directory::delete",
+			params: pathParam, as: "rm -- $path",
+		},
 		{names: "copy-item copy cp cpi io.file::copy", params: pathParam + "destination", as: "cp -- $path $destination=."},
-		{names: "move-item move mv mi io.file::move io.directory::move", params: pathParam + "destination", as: "mv -- $path $destination=."},
+		{
+			names:  "move-item move mv mi io.file::move io.directory::move",
+			params: pathParam + "destination", as: "mv -- $path $destination=.",
+		},
 		{names: "rename-item ren rni", params: pathParam + "newname", run: (*walker).renameItem},
 		{names: "mkdir md io.directory::createdirectory", params: pathParam, as: "mkdir -- $path"},
 		{names: "new-item ni", params: pathParam + "| itemtype/type name value/target", run: (*walker).newItem},
-		{names: "set-content sc set-item si clear-content clc clear-item " +
-			"io.file::writealltext io.file::writealllines io.file::writeallbytes io.file::create io.file::createtext " +
-			"io.file::openwrite io.streamwriter::new", params: pathParam + "value | -append", run: (*walker).setContent},
-		{names: "out-file tee-object tee export-csv export-clixml", params: pathParam + "| value/inputobject -append", run: (*walker).setContent},
-		{names: "add-content ac io.file::appendalltext io.file::appendalllines", params: pathParam + "value", run: (*walker).addContent},
+		{names: "set-content sc set-item si clear-content clc clear-item io.file::writealltext io.file::writealllines " +
+			"io.file::writeallbytes io.file::create io.file::createtext io.file::openwrite io.streamwriter::new", params: pathParam + "value | -append", run: (*walker).setContent},
+		{
+			names:  "out-file tee-object tee export-csv export-clixml",
+			params: pathParam + "| value/inputobject -append", run: (*walker).setContent,
+		},
+		{
+			names:  "add-content ac io.file::appendalltext io.file::appendalllines",
+			params: pathParam + "value", run: (*walker).addContent,
+		},
 		{names: "get-content gc cat type io.file::readalltext", params: pathParam + "| -raw", run: (*walker).getContent},
 
 		{names: "write-output write echo", params: "inputobject", run: (*walker).writeOutput},
-		{names: "foreach-object foreach %", params: "process | begin end parallel throttlelimit", run: (*walker).forEachObject},
+		{
+			names: "foreach-object foreach %", params: "process | begin end parallel throttlelimit",
+			run: (*walker).forEachObject,
+		},
 		{names: "where-object where ?", params: "filterscript", run: (*walker).whereObject},
 		{names: "convertto-json", params: "inputobject | depth", run: (*walker).convertToJSON},
 		{names: "invoke-expression iex", params: "command", run: (*walker).invokeExpression},
-		{names: "invoke-command icm", params: "scriptblock | argumentlist/args computername session", run: (*walker).invokeCommand},
+		{
+			names: "invoke-command icm", params: "scriptblock | argumentlist/args computername session",
+			run: (*walker).invokeCommand,
+		},
 		{names: "start-process saps start diagnostics.process::start", run: (*walker).startProcess, params: "path/filepath " +
-			"argumentlist/args | workingdirectory redirectstandardoutput redirectstandarderror redirectstandardinput windowstyle verb"},
-		{names: "invoke-restmethod irm invoke-webrequest iwr", run: (*walker).invokeWeb, params: "uri | method/custommethod body " +
-			"headers contenttype infile outfile form token authentication useragent timeoutsec websession sessionvariable proxy"},
+			"argumentlist/args | workingdirectory redirectstandardoutput redirectstandarderror redirectstandardinput " +
+			"windowstyle verb"},
+		{names: "invoke-restmethod irm invoke-webrequest iwr", run: (*walker).invokeWeb,
+			params: "uri | method/custommethod body headers contenttype infile outfile form token authentication useragent " +
+				"timeoutsec websession sessionvariable proxy"},
 		{names: "set-variable sv set new-variable nv", params: "name value | scope option", run: (*walker).setVariable},
 		{names: "set-alias sal new-alias nal", params: "name value | scope option", run: (*walker).setAlias},
 		{names: "environment::setenvironmentvariable", params: "name value target", run: (*walker).setEnvironment},
@@ -81,7 +100,8 @@ func findCmdlet(name string) *cmdlet {
 	verb, _, _ := strings.Cut(name, "-")
 	table := cmdlets()
 	at := slices.IndexFunc(table, func(row cmdlet) bool {
-		return word.Listed(row.names, name) || verb != name && word.Listed(row.names, verb+"-") && !strings.ContainsAny(name, "./")
+		return word.Listed(row.names, name) ||
+			verb != name && word.Listed(row.names, verb+"-") && !strings.ContainsAny(name, "./")
 	})
 	if at < 0 {
 		return nil

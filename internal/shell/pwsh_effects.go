@@ -201,7 +201,9 @@ func (w *walker) startProcess(s *state, call invocation, given arguments) []*sta
 }
 
 func (w *walker) invokeWeb(s *state, call invocation, given arguments) []*state {
-	words := []string{"curl", "--request", strings.ToUpper(cmp.Or(given.text("method"), "GET")), "--url", given.text("uri")}
+	words := []string{
+		"curl", "--request", strings.ToUpper(cmp.Or(given.text("method"), "GET")), "--url", given.text("uri"),
+	}
 	if slices.ContainsFunc(given.rest, isSeveral) || isSeveral(given.named["uri"]) {
 		words[2] = word.Unknown
 	}
@@ -239,7 +241,8 @@ func (w *walker) setAlias(s *state, _ invocation, given arguments) []*state {
 }
 
 func (w *walker) setEnvironment(s *state, _ invocation, given arguments) []*state {
-	if word.Listed("process", strings.ToLower(cmp.Or(given.text("target"), "process"))) || !word.Known(given.text("target")) {
+	if word.Listed("process", strings.ToLower(cmp.Or(given.text("target"), "process"))) ||
+		!word.Known(given.text("target")) {
 		w.remember(s, "env:"+given.text("name"), given.named["value"])
 	}
 	return s.ending(LikelySuccess)

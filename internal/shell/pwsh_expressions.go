@@ -133,8 +133,8 @@ func (w *walker) settle(s *state, states []*state) []*state {
 }
 
 // automaticVariables are set by PowerShell itself, to values that cannot be predicted.
-const automaticVariables = "lastexitcode pid profile host error matches myinvocation psboundparameters pscmdlet pshome " +
-	"psversiontable psedition iswindows islinux ismacos iscoreclr executioncontext psculture this _"
+const automaticVariables = "lastexitcode pid profile host error matches myinvocation psboundparameters pscmdlet " +
+	"pshome psversiontable psedition iswindows islinux ismacos iscoreclr executioncontext psculture this _"
 
 // locateVariable returns the key under which a variable is kept, and the scope or drive that its name gives.
 func locateVariable(name string) (key, scope string) {
@@ -337,7 +337,8 @@ func cast(typeName, value string) string {
 		return boolean(truth(value))
 	case typeName == "array" || strings.HasSuffix(typeName, "]") || strings.HasSuffix(typeName, "arraylist"):
 		return object(listKind, itemsOf(value)...)
-	case word.Listed("pscustomobject ordered hashtable scriptblock uri", typeName) || typeName == "int" && notNumber == nil:
+	case word.Listed("pscustomobject ordered hashtable scriptblock uri", typeName) ||
+		typeName == "int" && notNumber == nil:
 		return value
 	}
 	return word.Unknown

@@ -140,7 +140,9 @@ func (w *walker) nameArguments(params []pwsh.Param, s *state) {
 	var signature []parameter
 	for _, param := range params {
 		names := strings.ToLower(strings.Join(append([]string{param.Name}, param.Aliases...), "/"))
-		signature = append(signature, parameter{names: names, isSwitch: param.Switch, isPositional: !param.Switch && !param.Rest})
+		signature = append(signature, parameter{
+			names: names, isSwitch: param.Switch, isPositional: !param.Switch && !param.Rest,
+		})
 	}
 	given := bind(signature, s.params)
 	for _, param := range params {

@@ -56,14 +56,16 @@ func (w *walker) redirect(s *state, redirect *syntax.Redirect, out *sink, source
 	}
 	operator := redirect.Op.String()
 	if strings.HasPrefix(operator, "<") && operator != "<>" {
-		if in := w.inputOf(s, redirect); descriptor == "" || descriptor == "0" {
+		in := w.inputOf(s, redirect)
+		if descriptor == "" || descriptor == "0" {
 			s.stdin = in
 		}
 		return
 	}
 	target := word.Plain(single(strings.Join(w.fields(s, redirect.Word), " ")))
 	isStdout := (descriptor == "" || descriptor == "1") && operator != "<>"
-	if operator == ">&" && strings.Trim(target, "0123456789-"+word.Unknown) == "" || strings.HasPrefix(target, "/dev/std") || target == "/dev/null" {
+	if operator == ">&" && strings.Trim(target, "0123456789-"+word.Unknown) == "" ||
+		strings.HasPrefix(target, "/dev/std") || target == "/dev/null" {
 		if isStdout && target != "1" && target != "/dev/stdout" {
 			w.closeSink(s, out, source)
 			*out = sink{diverted: true}

@@ -92,7 +92,8 @@ func (c *Command) Program() string { return word.Program(c.Args[0]) }
 // HandlesText reports whether the program treats its arguments as text, and not as places to go or things to run.
 func (c *Command) HandlesText() bool {
 	name := c.Program()
-	return word.Listed(textPrograms, name) || c.walker.isBuiltin(name) || c.walker.dialect == PowerShell && findCmdlet(name) != nil
+	return word.Listed(textPrograms, name) || c.walker.isBuiltin(name) ||
+		c.walker.dialect == PowerShell && findCmdlet(name) != nil
 }
 
 // Delegates reports whether the command only starts other commands, which the Model sees by themselves.

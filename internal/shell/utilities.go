@@ -150,7 +150,8 @@ func pathUtility(s *state, name string, args []string) string {
 		return "."
 	case name == "basename" && len(parsed.Options) == 0:
 		return strings.TrimSuffix(path.Base(operand), parsed.Operand(1))
-	case len(parsed.Operands) == 1 && (name == "realpath" && len(parsed.Options) == 0 || name == "readlink" && parsed.Has("-f", "-e", "-m")):
+	case len(parsed.Operands) == 1 &&
+		(name == "realpath" && len(parsed.Options) == 0 || name == "readlink" && parsed.Has("-f", "-e", "-m")):
 		return physical(s.dir, word.Plain(operand))
 	}
 	return word.Unknown

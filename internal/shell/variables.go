@@ -23,11 +23,13 @@ type variable struct {
 }
 
 // shellOwned are set by the shell itself, to values that cannot be predicted.
-const shellOwned = "RANDOM SRANDOM SECONDS LINENO BASHPID PPID UID EUID EPOCHSECONDS EPOCHREALTIME PIPESTATUS FUNCNAME " +
-	"OSTYPE MACHTYPE HOSTTYPE HOSTNAME BASH BASH_VERSION BASH_VERSINFO BASH_COMMAND ZSH_VERSION OPTARG OPTIND"
+const shellOwned = "RANDOM SRANDOM SECONDS LINENO BASHPID PPID UID EUID EPOCHSECONDS EPOCHREALTIME PIPESTATUS " +
+	"FUNCNAME OSTYPE MACHTYPE HOSTTYPE HOSTNAME BASH BASH_VERSION BASH_VERSINFO BASH_COMMAND ZSH_VERSION OPTARG " +
+	"OPTIND"
 
 // zshOwned are those that only zsh sets.
-const zshOwned = "status pipestatus path fpath commands functions options match MATCH funcstack HOST ZSH_SCRIPT ZSH_ARGZERO"
+const zshOwned = "status pipestatus path fpath commands functions options match MATCH funcstack HOST ZSH_SCRIPT " +
+	"ZSH_ARGZERO"
 
 func packed(items []string) string {
 	if len(items) == 0 {
@@ -66,7 +68,8 @@ func joinWords(words []string, separator string) string {
 	if !isSeveral(text) {
 		return text
 	}
-	return single(strings.NewReplacer(separator+word.Several+separator, word.Several, separator+word.Several, word.Several, word.Several+separator, word.Several).Replace(text))
+	return single(strings.NewReplacer(separator+word.Several+separator, word.Several,
+		separator+word.Several, word.Several, word.Several+separator, word.Several).Replace(text))
 }
 
 func (w *walker) variable(s *state, name string) variable {
@@ -112,7 +115,8 @@ func (w *walker) expandable(s *state, name string) variable {
 	if v.set || assigned {
 		return v
 	}
-	if s.mayHaveSourced || name == "_" || word.Listed(shellOwned, name) || w.dialect == Zsh && word.Listed(zshOwned, name) {
+	if s.mayHaveSourced || name == "_" || word.Listed(shellOwned, name) ||
+		w.dialect == Zsh && word.Listed(zshOwned, name) {
 		return variable{text: word.Unknown, set: true}
 	}
 	return v

@@ -21,7 +21,10 @@ type wrapper struct {
 }
 
 var wrappers = []wrapper{
-	{names: "sudo", valued: "-u/--user -g/--group -C/--close-from -D/--chdir -h/--host -p/--prompt -R/--chroot -r/--role -t/--type -T/--command-timeout -U/--other-user", chdir: "--chdir", queries: "-l --list -v -V"},
+	{
+		names: "sudo", valued: "-u/--user -g/--group -C/--close-from -D/--chdir -h/--host -p/--prompt -R/--chroot " +
+			"-r/--role -t/--type -T/--command-timeout -U/--other-user", chdir: "--chdir", queries: "-l --list -v -V",
+	},
 	{names: "doas", valued: "-u -C -a"},
 	{names: "timeout gtimeout", valued: "-k/--kill-after -s/--signal", operands: 1},
 	{names: "nice", valued: "-n/--adjustment"},
@@ -41,15 +44,15 @@ var wrappers = []wrapper{
 }
 
 // textPrograms neither run their arguments nor make folders.
-const textPrograms = "echo printf cat head tail less more grep egrep fgrep rg ag ack sed awk gawk jq yq tr cut sort uniq wc " +
-	"tee diff cmp comm paste column fold fmt nl rev tac xxd od base64 sha1sum sha256sum md5sum shasum man info tldr apropos " +
-	"whatis help which whereis type hash ls tree stat file du df pwd basename dirname realpath readlink date sleep wait " +
-	"uname whoami id hostname printenv seq expr tput clear kill pkill pgrep killall ps umask ulimit dirs say logger pbcopy " +
-	"mkdir rmdir rm touch chmod mktemp "
+const textPrograms = "echo printf cat head tail less more grep egrep fgrep rg ag ack sed awk gawk jq yq tr cut sort " +
+	"uniq wc tee diff cmp comm paste column fold fmt nl rev tac xxd od base64 sha1sum sha256sum md5sum shasum man " +
+	"info tldr apropos whatis help which whereis type hash ls tree stat file du df pwd basename dirname realpath " +
+	"readlink date sleep wait uname whoami id hostname printenv seq expr tput clear kill pkill pgrep killall ps " +
+	"umask ulimit dirs say logger pbcopy mkdir rmdir rm touch chmod mktemp "
 
 // remotePrograms run their arguments on another machine, or in a container.
-const remotePrograms = "ssh mosh docker docker-compose podman nerdctl kubectl oc lxc incus vagrant multipass limactl adb " +
-	"gcloud aws az fly flyctl heroku ansible"
+const remotePrograms = "ssh mosh docker docker-compose podman nerdctl kubectl oc lxc incus vagrant multipass limactl " +
+	"adb gcloud aws az fly flyctl heroku ansible"
 
 func findWrapper(name string) *wrapper {
 	for i := range wrappers {
@@ -119,7 +122,9 @@ func leadingAssignments(args []string) (assignments, rest []string) {
 }
 
 func (w *walker) env(s *state, call invocation) []*state {
-	parsed := argv.Spec{Valued: "-u/--unset -C/--chdir -S/--split-string -P -a/--argv0", Plain: "--ignore-environment", InOrder: true}.Parse(call.args[1:])
+	parsed := argv.Spec{
+		Valued: "-u/--unset -C/--chdir -S/--split-string -P -a/--argv0", Plain: "--ignore-environment", InOrder: true,
+	}.Parse(call.args[1:])
 	return w.subshell(s, func(inner *state) []*state {
 		operands := parsed.Operands
 		if parsed.Has("-i", "--ignore-environment") || parsed.Operand(0) == "-" {
@@ -135,7 +140,8 @@ func (w *walker) env(s *state, call invocation) []*state {
 			return w.spawn(inner, child, call)
 		}
 		// env $(cat .env) COMMAND: the unknown words are assignments, and the command follows.
-		for len(operands) > 0 && (strings.Index(operands[0], "=") > 0 || len(operands) > 1 && isSeveral(operands[0]) && word.Opaque(operands[0])) {
+		for len(operands) > 0 &&
+			(strings.Index(operands[0], "=") > 0 || len(operands) > 1 && isSeveral(operands[0]) && word.Opaque(operands[0])) {
 			child.Env, operands = append(child.Env, operands[0]), operands[1:]
 		}
 		child.Args = operands

@@ -33,9 +33,15 @@ var writers = []writer{
 	{names: "rm unlink rmdir shred trash", style: removesOperands},
 	{names: "tee sponge", style: copiesInput},
 	{names: "mv", style: movesToLast, valued: "-t/--target-directory -S/--suffix"},
-	{names: "cp ln install", style: copiesToLast, valued: "-t/--target-directory -S/--suffix -m/--mode -o/--owner -g/--group"},
+	{
+		names: "cp ln install", style: copiesToLast,
+		valued: "-t/--target-directory -S/--suffix -m/--mode -o/--owner -g/--group",
+	},
 	{names: "rsync", style: copiesToLast, valued: "-e/--rsh -f/--filter --exclude --include"},
-	{names: "sed gsed", valued: "-e/--expression -f/--file -l", attached: "-i", needs: "-i --in-place", program: "--expression --file"},
+	{
+		names: "sed gsed", valued: "-e/--expression -f/--file -l", attached: "-i",
+		needs: "-i --in-place", program: "--expression --file",
+	},
 	{names: "perl ruby", valued: "-e -E", attached: "-i -M -I", needs: "-i", program: "-e -E"},
 	{names: "yq", needs: "-i --inplace --in-place", program: "--from-file"},
 	{names: "truncate", valued: "-s/--size -r/--reference"},

@@ -30,7 +30,8 @@ func newLayer(ctx context.Context, pin Pin, pinFault error, env environ.Env) lay
 		variables = env
 	}
 	store := state.Open(variables)
-	ids := session.Enclosing(store, slices.Concat([]string{pin.Session}, shell.Sessions, []string{env.Get(session.RunVariable)}))
+	ids := session.Enclosing(store,
+		slices.Concat([]string{pin.Session}, shell.Sessions, []string{env.Get(session.RunVariable)}))
 	if pin.Env == nil && len(ids) > 0 {
 		if outermost, _ := session.ReadAll(store, ids[len(ids)-1:], session.Position{}); outermost.Variables != nil {
 			variables = outermost.Variables

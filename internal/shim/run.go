@@ -49,7 +49,9 @@ func Enclose(ctx context.Context, env environ.Env, dir string, now time.Time) (e
 
 // beginRun keeps the variables of a session that it is inside, which its own could otherwise widen.
 func beginRun(env environ.Env, dir string, hasShims bool) (session.Session, error) {
-	run := session.Session{Store: state.Open(env), ID: session.RunPrefix + rand.Text()[:12], Variables: config.Variables(env)}
+	run := session.Session{
+		Store: state.Open(env), ID: session.RunPrefix + rand.Text()[:12], Variables: config.Variables(env),
+	}
 	outer := session.Enclosing(run.Store, append(agent.ShellOf(env).Sessions, env.Get(session.RunVariable)))
 	if record, _ := session.ReadAll(run.Store, outer, session.Position{}); record.Variables != nil {
 		run.Variables = record.Variables

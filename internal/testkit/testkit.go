@@ -38,7 +38,8 @@ func Build(dir, pkg string) (string, error) {
 
 // Path returns the PATH without shims, so that the tests behave alike under `git-guardrails run`.
 func Path() string {
-	return strings.Join(slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), probe.HoldsShims), string(os.PathListSeparator))
+	return strings.Join(slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), probe.HoldsShims),
+		string(os.PathListSeparator))
 }
 
 // Lacks skips a test for want of something, or fails it if TEST_REQUIRE_TOOLS is set.
@@ -86,7 +87,8 @@ func NewHome(t testing.TB) *Home {
 	return &Home{t, dir, environ.Env{
 		"HOME=" + dir, "USERPROFILE=" + dir, "PATH=" + Path(), "SystemRoot=" + os.Getenv("SystemRoot"), "LC_ALL=C",
 		"GIT_CONFIG_NOSYSTEM=1", "GIT_ALLOW_PROTOCOL=file:ssh", "GIT_SSH_COMMAND=false",
-		"GIT_AUTHOR_NAME=alice", "GIT_AUTHOR_EMAIL=alice@example.com", "GIT_COMMITTER_NAME=alice", "GIT_COMMITTER_EMAIL=alice@example.com",
+		"GIT_AUTHOR_NAME=alice", "GIT_AUTHOR_EMAIL=alice@example.com", "GIT_COMMITTER_NAME=alice",
+		"GIT_COMMITTER_EMAIL=alice@example.com",
 	}}
 }
 
@@ -99,7 +101,8 @@ func (h *Home) Set(name, value string) { h.Env = h.Env.With(name, value) }
 // Write makes a file in the Home, which can be run, and returns its path.
 func (h *Home) Write(name, text string) string {
 	h.T.Helper()
-	if err := errors.Join(os.MkdirAll(filepath.Dir(h.Path(name)), 0o755), os.WriteFile(h.Path(name), []byte(text), 0o755)); err != nil {
+	err := errors.Join(os.MkdirAll(filepath.Dir(h.Path(name)), 0o755), os.WriteFile(h.Path(name), []byte(text), 0o755))
+	if err != nil {
 		h.T.Fatal(err)
 	}
 	return h.Path(name)
@@ -132,7 +135,8 @@ func (h *Home) Run(dir, input string, args ...string) Result {
 	var stdout, stderr bytes.Buffer
 	cmd := h.Command(dir, args...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &stdout, &stderr
-	if err := cmd.Run(); cmd.ProcessState == nil {
+	err := cmd.Run()
+	if cmd.ProcessState == nil {
 		h.T.Errorf("%s: %v", args[0], err)
 	}
 	return Result{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}

@@ -12,7 +12,8 @@ import (
 	"github.com/natefinch/atomic"
 )
 
-// Write replaces a file in one step, and makes its folder. It keeps the file's mode, and writes through a symbolic link.
+// Write replaces a file in one step, and makes its folder. It keeps the file's mode, and writes through a symbolic
+// link.
 func Write(path string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err

@@ -22,16 +22,19 @@ var jjGrammar = grammar{
 		"jj git remote add <remote> <url>", "jj git remote add <remote> <url>", "jj git remote set-url <remote> <url>",
 		"jj git remote rename <remote> <remote>", "jj git remote remove <remote>", "jj config set <layer> git.push <remote>",
 		"jj config set <layer> git.push <remote>", "git config --global remote.pushDefault <remote>",
-		"git config --global url.git@github.com:pushed/.pushInsteadOf git@github.com:bigcorp/", "jj git remote set-url <remote> --push <url>",
+		"git config --global url.git@github.com:pushed/.pushInsteadOf git@github.com:bigcorp/",
+		"jj git remote set-url <remote> --push <url>",
 		`jj config set --user aliases.ship '["git", "push", "--remote", "<remote>"]'`,
 	},
 	"file": {
 		"true", "jj workspace add ../second; cd ../second", "mkdir -p deep/down; cd deep/down",
 		`printf '[git]\npush = "<remote>"\n' >~/.jjconfig.toml`,
-		`mkdir -p ~/.config/jj/conf.d; printf -- '--when.repositories = ["~/<folder>"]\ngit.push = "<remote>"\n' >~/.config/jj/conf.d/a.toml`,
+		`mkdir -p ~/.config/jj/conf.d; printf -- '--when.repositories = ["~/<folder>"]\ngit.push = "<remote>"\n' ` +
+			`>~/.config/jj/conf.d/a.toml`,
 	},
 	"push": {
-		"jj git push -c @", "jj git push -c @", "jj git push -c @ --remote <remote>", "jj --config git.push=<remote> git push -c @",
+		"jj git push -c @", "jj git push -c @", "jj git push -c @ --remote <remote>",
+		"jj --config git.push=<remote> git push -c @",
 		"jj ship -c @", "cd; jj git push -c @ -R repo",
 	},
 	"later":  {"<push>", "<push>", "<setup>; <push>", "<setup>; <setup>; <push>"},
@@ -41,7 +44,8 @@ var jjGrammar = grammar{
 	"url":    {"git@github.com:alice/one.git", "git@github.com:bigcorp/two", "ssh://git@github.com/acme/three"},
 }
 
-// Some commands are run beforehand, and the rest are only walked. The push must be predicted where the real jj sends it.
+// Some commands are run beforehand, and the rest are only walked. The push must be predicted where the real jj sends
+// it.
 func TestTargetsEqualRealJj(t *testing.T) {
 	testkit.Tool(t, "jj")
 	var compared atomic.Int64
@@ -60,7 +64,9 @@ func TestTargetsEqualRealJj(t *testing.T) {
 			h.Set("JJ_EMAIL", "alice@example.com")
 			h.Set("GIT_SSH_VARIANT", "simple")
 			h.Set("GIT_SSH_COMMAND", h.Write("ssh", "#!/bin/sh\nfor last; do :; done\necho \"${last#* }\" >>~/pushes\nexit 1\n"))
-			before := strings.Join([]string{write("start"), "jj git remote add " + write("remote") + " " + write("url"), write("setups"), write("file")}, "; ")
+			before := strings.Join([]string{
+				write("start"), "jj git remote add " + write("remote") + " " + write("url"), write("setups"), write("file"),
+			}, "; ")
 			dir := strings.TrimSpace(h.Must("", "bash", "-c", "{ "+before+"; jj describe -m work; } >&2; pwd"))
 			later := write("later")
 
@@ -77,7 +83,8 @@ func TestTargetsEqualRealJj(t *testing.T) {
 					predicted = append(predicted, push.Repo.Path())
 				}
 			}
-			if want := forge.NewRepo("", reached).Path(); err != nil || !slices.Equal(slices.Compact(predicted), []string{want}) {
+			want := forge.NewRepo("", reached).Path()
+			if err != nil || !slices.Equal(slices.Compact(predicted), []string{want}) {
 				t.Errorf("jj pushed to %s, predicted %q (%v)\non disk: %s\nthen: %s", want, predicted, err, before, later)
 			}
 		})

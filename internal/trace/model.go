@@ -31,7 +31,8 @@ func (m *model) See(cmd *shell.Command) {
 		m.trace.Inline = append(m.trace.Inline, inlineCode(cmd)...)
 	}
 	if count := len(m.trace.Commands); count > 0 {
-		if last := m.trace.Commands[count-1]; last.Dir == seen.Dir && last.Fed == seen.Fed && slices.Equal(last.Args, seen.Args) {
+		last := m.trace.Commands[count-1]
+		if last.Dir == seen.Dir && last.Fed == seen.Fed && slices.Equal(last.Args, seen.Args) {
 			return
 		}
 	}
@@ -94,7 +95,9 @@ func (m *model) runGit(seen Command, request git.Command, world git.World) shell
 		removes := effect.Verb == "rm" || effect.Verb == "mv"
 		m.trace.Changes = append(m.trace.Changes, shell.FileChange{Path: path, Removed: removes, Source: seen.Source})
 	}
-	statuses := [...]shell.Status{git.Either: shell.Either, git.Succeeds: shell.LikelySuccess, git.Fails: shell.LikelyFailure}
+	statuses := [...]shell.Status{
+		git.Either: shell.Either, git.Succeeds: shell.LikelySuccess, git.Fails: shell.LikelyFailure,
+	}
 	touchesTree := effect.Writes && !word.Listed("add commit config tag remote", effect.Verb)
 	return shell.Result{
 		World: shell.World(effect.World), Cost: cost(len(effect.Pushes), effect.World), Status: statuses[effect.Outcome],
@@ -105,7 +108,9 @@ func (m *model) runGit(seen Command, request git.Command, world git.World) shell
 
 func (m *model) runPlan(seen Command, plan git.Plan) shell.Result {
 	m.trace.Git = append(m.trace.Git, Git{seen, git.Effect{Dir: seen.Dir, Writes: plan.Writes, Online: plan.Online}})
-	result := shell.Result{World: shell.World(plan.World), Output: word.Unknown, Creates: true, Then: children(plan.Children)}
+	result := shell.Result{
+		World: shell.World(plan.World), Output: word.Unknown, Creates: true, Then: children(plan.Children),
+	}
 	for _, command := range plan.Commands {
 		step := m.runGit(seen, command, git.World(result.World))
 		result.World, result.Cost = step.World, result.Cost+step.Cost

@@ -20,9 +20,12 @@ import (
 )
 
 const (
-	recorder = "#!/bin/sh\n(IFS=\"$(printf '\\037')\"; printf '%s\\037%s\\037%s\\036' \"$(pwd -P)\" \"${0##*/}\" \"$*\") >>\"$RECORD\"\n"
-	// flaky tosses a seeded coin. A short cycle would not do: a loop that calls it twice a turn could stay in step forever.
-	flaky = "#!/bin/sh\nread -r n <\"$BITS\"\necho $(((n * 1103515245 + 12345) % 2147483648)) >\"$BITS\"\nexit $((n / 65536 % 2))\n"
+	recorder = "#!/bin/sh\n(IFS=\"$(printf '\\037')\"; printf '%s\\037%s\\037%s\\036' \"$(pwd -P)\" \"${0##*/}\" " +
+		"\"$*\") >>\"$RECORD\"\n"
+	// flaky tosses a seeded coin. A short cycle would not do: a loop that calls it twice a turn could stay in step
+	// forever.
+	flaky = "#!/bin/sh\nread -r n <\"$BITS\"\necho $(((n * 1103515245 + 12345) % 2147483648)) >\"$BITS\"\nexit $((n / " +
+		"65536 % 2))\n"
 )
 
 func newTracer(t testing.TB, env []string) *trace.Tracer {
@@ -155,7 +158,9 @@ func shellHome(t *testing.T, bits uint32) *testkit.Home {
 	h.Set("BITS", h.Write("bits", fmt.Sprintln(bits)))
 	// The stubs are outside the home, where the walk would read them as the user's own scripts.
 	stubs := testkit.NewHome(t)
-	for name, text := range map[string]string{"git": recorder, "gh": recorder, "flaky": flaky, "mystery": "#!/bin/sh\necho a\n"} {
+	for name, text := range map[string]string{
+		"git": recorder, "gh": recorder, "flaky": flaky, "mystery": "#!/bin/sh\necho a\n",
+	} {
 		stubs.Write(name, text)
 	}
 	h.Set("PATH", stubs.Dir+string(os.PathListSeparator)+testkit.Path())
@@ -179,7 +184,8 @@ func covers(predicted trace.Trace, record string) bool {
 			dir = "[^\x1f]*"
 		}
 		// An unknown part may be empty, and then the separator or the last newline before it goes too.
-		pattern := regexp.MustCompile("[\x1f\n]?["+word.Unknown+word.Several+word.Blurred+"]").ReplaceAllString("\x1f"+args, ".*")
+		pattern := regexp.MustCompile("[\x1f\n]?["+word.Unknown+word.Several+word.Blurred+"]").ReplaceAllString("\x1f"+
+			args, ".*")
 		return regexp.MustCompile("(?s)^" + dir + pattern + "$").MatchString(record)
 	})
 }
@@ -198,8 +204,10 @@ func FuzzWalk(f *testing.F) {
 		f.Add(zshGrammar().generate(random, "script", 0, shell.Zsh))
 		f.Add(powerShellGrammar.generate(random, "script", 0, shell.PowerShell))
 	}
-	f.Add("git -c a.b=c checkout -b x origin/y && git remote set-url --push o u; git config --unset a.b; gh api graphql -f query='mutation{a}'; curl -d@- api.github.com/repos/a/b")
-	f.Add("git clone u d; cd d; git worktree add ../w; git branch -m a; gh repo fork --remote; gh alias set a 'pr $1'; gh a b; git submodule foreach x")
+	f.Add("git -c a.b=c checkout -b x origin/y && git remote set-url --push o u; git config --unset a.b; gh api graphql " +
+		"-f query='mutation{a}'; curl -d@- api.github.com/repos/a/b")
+	f.Add("git clone u d; cd d; git worktree add ../w; git branch -m a; gh repo fork --remote; gh alias set a 'pr $1'; " +
+		"gh a b; git submodule foreach x")
 	dir := testkit.NewHome(f).Dir
 	f.Fuzz(func(t *testing.T, script string) {
 		for _, dialect := range []shell.Dialect{shell.Bash, shell.Zsh, shell.PowerShell} {

@@ -90,7 +90,8 @@ func Path(dir, name string) string {
 	return clean
 }
 
-// windowsPath reads Git Bash's /c/work as C:/work, and its /tmp as the user's temporary folder. One drive has one letter.
+// windowsPath reads Git Bash's /c/work as C:/work, and its /tmp as the user's temporary folder. One drive has one
+// letter.
 func windowsPath(name string) string {
 	first, rest, _ := strings.Cut(strings.TrimPrefix(name, "/"), "/")
 	switch {

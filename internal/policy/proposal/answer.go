@@ -47,7 +47,8 @@ func (q *Queue) Decide(p Proposal, d Decision) (Outcome, error) {
 	}
 	subject, trailer := "Reject the proposed policy rule "+p.ID, rejectedTrailer+": "+p.ID+" by "+who
 	var edit func([]byte) ([]byte, error)
-	if tier := cmp.Or(d.Tier, p.Tier); d.Accept {
+	tier := cmp.Or(d.Tier, p.Tier)
+	if d.Accept {
 		subject = fmt.Sprintf("Accept the proposed policy rule %s (%s)", p.ID, tier)
 		trailer = fmt.Sprintf("%s: %s by %s when=%s", acceptedTrailer, p.ID, who, tier)
 		edit = func(text []byte) ([]byte, error) { return withRule(text, p, tier) }
@@ -122,7 +123,8 @@ func (q *Queue) decider(by string) (string, error) {
 			return slices.ContainsFunc([]string{by, name, email, local}, isSame)
 		}
 		if !slices.ContainsFunc(loaded.Authorities, isUser) {
-			return "", fmt.Errorf("the policy's authorities are %s, and %s is not among them", strings.Join(loaded.Authorities, ", "), email)
+			return "", fmt.Errorf("the policy's authorities are %s, and %s is not among them",
+				strings.Join(loaded.Authorities, ", "), email)
 		}
 	}
 	return redact.Printable(strings.Join(strings.Fields(cmp.Or(by, local, name)), "-")), nil

@@ -61,7 +61,8 @@ func (p Proposal) Price() string {
 
 // evidence says how often the rule would have fired.
 func (p Proposal) evidence() string {
-	return fmt.Sprintf("events %v, repos %v, engineers %v, asks_per_engineer_week_card %v", p.Events, p.Repos, p.Engineers, p.AsksPerWeek)
+	return fmt.Sprintf("events %v, repos %v, engineers %v, asks_per_engineer_week_card %v",
+		p.Events, p.Repos, p.Engineers, p.AsksPerWeek)
 }
 
 // Read returns the candidates in a file of any of the three shapes, and a fault for each one that is no rule.
@@ -97,7 +98,8 @@ func Read(data []byte) (proposals []Proposal, refused []error, err error) {
 		known = known || slices.Contains([]string{"card", "observe", policy.PathConfirm, policy.BashConfirm}, key)
 	}
 	if !known {
-		return nil, nil, errors.New("it is neither a list of candidates, nor has it card, observe, path_confirm or bash_confirm")
+		return nil, nil, errors.New("it is neither a list of candidates, nor has it card, observe, path_confirm " +
+			"or bash_confirm")
 	}
 	return proposals, refused, nil
 }
@@ -109,9 +111,12 @@ func readCandidate(node, rule jsondoc.Node, kind, tier string) (Proposal, error)
 		return value
 	}
 	p := Proposal{
-		ID: cmp.Or(rule.Get("id").Text(), node.Get("id").Text()), Kind: cmp.Or(kind, strings.ToLower(node.Get("kind").Text())),
-		Weight: number("weight"), Events: number("events"), Sessions: number("sessions"), Repos: number("repos"), Engineers: number("engineers"),
-		AsksPerWeek: number("asks_per_engineer_week_card"), EventsPerWeek: number("events_per_engineer_week"), Rule: rule.JSON(), Shapes: []string{},
+		ID:     cmp.Or(rule.Get("id").Text(), node.Get("id").Text()),
+		Kind:   cmp.Or(kind, strings.ToLower(node.Get("kind").Text())),
+		Weight: number("weight"), Events: number("events"), Sessions: number("sessions"),
+		Repos: number("repos"), Engineers: number("engineers"),
+		AsksPerWeek: number("asks_per_engineer_week_card"), EventsPerWeek: number("events_per_engineer_week"),
+		Rule: rule.JSON(), Shapes: []string{},
 	}
 	for _, shape := range node.Get("shapes").Items() {
 		p.Shapes = append(p.Shapes, shape.Text())
@@ -121,7 +126,7 @@ func readCandidate(node, rule jsondoc.Node, kind, tier string) (Proposal, error)
 	}
 	tier = cmp.Or(rule.Get("when").Text(), node.Get("tier").Text(), tier, "card")
 	switch {
-	case p.ID == "" || strings.ContainsFunc(p.ID, func(c rune) bool { return unicode.IsSpace(c) || !unicode.IsGraphic(c) }):
+	case p.ID == "" || strings.ContainsFunc(p.ID, breaksWord):
 		return p, errors.New("it needs an id, without spaces")
 	case rule.Get("reason").Text() == "":
 		return p, fmt.Errorf("%s needs a rule with a reason", p.ID)
@@ -149,3 +154,5 @@ func (p Proposal) ruleAt(tier policy.Tier) json.RawMessage {
 	doc.Root().Set("when", jsondoc.Encode(tier))
 	return doc.Root().JSON()
 }
+
+func breaksWord(c rune) bool { return unicode.IsSpace(c) || !unicode.IsGraphic(c) }

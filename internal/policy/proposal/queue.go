@@ -55,7 +55,8 @@ func (q *Queue) Answers() ([]Answer, error) {
 	log, err := q.git(nil, "", "log", "--all", "--no-show-signature", "--format=%B", "--grep=^Gitvow-Policy-")
 	answers := []Answer{}
 	for line := range strings.Lines(log) {
-		if fields := strings.Fields(line); len(fields) > 1 && (fields[0] == acceptedTrailer+":" || fields[0] == rejectedTrailer+":") {
+		fields := strings.Fields(line)
+		if len(fields) > 1 && (fields[0] == acceptedTrailer+":" || fields[0] == rejectedTrailer+":") {
 			answers = append(answers, Answer{fields[1], fields[0] == acceptedTrailer+":", strings.TrimSpace(line)})
 		}
 	}

@@ -46,7 +46,8 @@ func (t *Totals) add(level guard.Level) {
 	t.Calls++
 	if level == guard.Deny {
 		t.Stopped++
-	} else if level == guard.Ask {
+	}
+	if level == guard.Ask {
 		t.Asked++
 	}
 }
@@ -75,7 +76,8 @@ func (r *Report) Add(call Judged) {
 
 func (r *Report) week(call Judged) *Week {
 	name := "undated"
-	if year, week := call.Time.ISOWeek(); !call.Time.IsZero() {
+	year, week := call.Time.ISOWeek()
+	if !call.Time.IsZero() {
 		name = fmt.Sprintf("%d-W%02d", year, week)
 	}
 	at, found := slices.BinarySearchFunc(r.Weeks, name, func(w Week, name string) int { return cmp.Compare(w.Week, name) })

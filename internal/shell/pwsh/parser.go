@@ -198,7 +198,9 @@ func position(offset int) syntax.Pos { return syntax.NewPos(uint(offset), 1, 1) 
 
 func (p *parser) expr(op Op, value string, from int, operands ...*Expr) *Expr {
 	p.count()
-	return &Expr{Lit: syntax.Lit{ValuePos: position(from), ValueEnd: position(p.at), Value: value}, Op: op, Operands: operands}
+	return &Expr{
+		Lit: syntax.Lit{ValuePos: position(from), ValueEnd: position(p.at), Value: value}, Op: op, Operands: operands,
+	}
 }
 
 // span returns the place of a command that started at from and ends here.

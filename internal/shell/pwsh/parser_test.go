@@ -11,13 +11,16 @@ import (
 
 // scripts are written as agents and people write them. Some are mistakes that PowerShell refuses.
 var scripts = []string{
-	"[CmdletBinding()]\nparam(\n  [Parameter(Mandatory = $true, HelpMessage = 'a ] b')][Alias('r')][string]$Repo,\n  [switch]$Force\n)\ngit push",
+	"[CmdletBinding()]\nparam(\n  [Parameter(Mandatory = $true, HelpMessage = 'a ] b')][Alias('r')][string]$Repo,\n  " +
+		"[switch]$Force\n)\ngit push",
 	"$ErrorActionPreference = 'Stop'; git add -A; if ($LASTEXITCODE -ne 0) { exit $LASTEXITCODE }",
-	"Get-ChildItem -Recurse -Include *.cs,*.csproj | Where-Object { $_.FullName -notmatch '\\\\(bin|obj)\\\\' } | Select-Object -First 50",
+	"Get-ChildItem -Recurse -Include *.cs,*.csproj | Where-Object { $_.FullName -notmatch '\\\\(bin|obj)\\\\' } | " +
+		"Select-Object -First 50",
 	"$i = 0; Get-Content a.txt | % { $i++; '{0,4}: {1}' -f $i, $_ }",
 	"(Get-Content a)[10..20] -join \"`n\"; $x = $lines[($n - 1)..($lines.Count - 1)]",
 	"gci | select Name, @{ n = 'MB'; e = { [math]::Round($_.Length / 1MB, 2) } } | ft -AutoSize",
-	"try { irm $u -Headers @{ 'User-Agent' = 'x' } } catch [System.Net.WebException], [IO.IOException] { $_.Exception.Message } finally { }",
+	"try { irm $u -Headers @{ 'User-Agent' = 'x' } } catch [System.Net.WebException], [IO.IOException] { " +
+		"$_.Exception.Message } finally { }",
 	"switch -Regex ($x) { '^a' { 1; break } { $_ -gt 1 } { 2 } default { 3 } }",
 	"$o = [pscustomobject]@{\n  A = 1 # one\n  'B c' = if ($x) { 2 } else { 3 }\n}\n$o.'B c'; $o.$name",
 	"<# a\ncomment #> git log --format=\"%h %s\" -n 5 HEAD~3..HEAD -- 'src/*.go' 2>&1 >out.txt",
@@ -29,7 +32,8 @@ var scripts = []string{
 	"git status\n  | Out-String; $a ??= 1; $b = $a ? 'x' : 'y'; $x -is [string]; -not (Test-Path a) -and !$b",
 	"@\"\n$($x.Name) \"quoted\" `$5\n\"@ | python -; icacls a --% /grant x:(F)",
 	"$a, $b = 'x y' -split ' '; $env:PATH += ';C:\\bin'; $h['k'] = 1; \"$(\"in $(1 + 1)\")\"",
-	"cat <<EOF\nhello\nEOF", "git rev-list @{u}..HEAD", "if ($x) { git push", "echo 'open", "git push && ", "@'text'@", "try { a }", "a )",
+	"cat <<EOF\nhello\nEOF", "git rev-list @{u}..HEAD", "if ($x) { git push", "echo 'open",
+	"git push && ", "@'text'@", "try { a }", "a )",
 }
 
 func TestParserAgreesWithPowerShells(t *testing.T) {
@@ -51,7 +55,9 @@ func TestParserAgreesWithPowerShells(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
-	for _, unit := range []string{"(", "$(", "{", "@{a=", `"$(`, "if (1) {", "-not ", "$a=", "$a[", "[int]", "a ", "a;", "1+"} {
+	for _, unit := range []string{
+		"(", "$(", "{", "@{a=", `"$(`, "if (1) {", "-not ", "$a=", "$a[", "[int]", "a ", "a;", "1+",
+	} {
 		if _, fault := Parse(strings.Repeat(unit, 1_000_000) + "$x"); fault == nil || fault.Limit == 0 && unit != "[int]" {
 			t.Errorf("a million of %q: %v", unit, fault)
 		}
