@@ -87,9 +87,9 @@ func (s wiring) send(w world, event payload) reply {
 	return strongest
 }
 
-func documentedWiring(t *testing.T, index int) (world, wiring) {
+func documentedWiring(t *testing.T, name string) (world, wiring) {
 	var settings wiring
-	if err := json.Unmarshal([]byte(blocks(t, "docs/configuration.md", "json")[index]), &settings); err != nil {
+	if err := json.Unmarshal([]byte(blocks(t, name, "json")[0]), &settings); err != nil {
 		t.Fatal(err)
 	}
 	w := newWorld(t)
@@ -101,7 +101,7 @@ func documentedWiring(t *testing.T, index int) (world, wiring) {
 }
 
 func TestWiringByHand(t *testing.T) {
-	w, settings := documentedWiring(t, 0)
+	w, settings := documentedWiring(t, "docs/configuration.md")
 	w.Write(userPolicy, tiers)
 	expect := func(event payload, verdict string, mentions ...string) {
 		t.Helper()
@@ -133,7 +133,7 @@ func TestWiringByHand(t *testing.T) {
 }
 
 func TestHarnessWiringUsesTheInstalledOwners(t *testing.T) {
-	w, settings := documentedWiring(t, 1)
+	w, settings := documentedWiring(t, "docs/agents.md")
 	w.Must("", binary, "install", "--owners", "alice")
 	w.expect(settings.send(w, w.harnessEvent("h1", "bash", map[string]string{"command": "git push"})), "allow")
 	w.expect(settings.send(w, w.harnessEvent("h1", "bash", map[string]string{"command": "git -C ../engine push"})),
@@ -149,6 +149,17 @@ func TestLinksInTheDocsLead(t *testing.T) {
 			if link[2] != "" && !strings.Contains(target, "# "+strings.ReplaceAll(link[2], "-", " ")+"\n") {
 				t.Errorf("%s links to %s, which has no heading %s", name, link[1], link[2])
 			}
+		}
+	}
+}
+
+func TestSettingsExampleAndTable(t *testing.T) {
+	w := newUser(t)
+	w.Write(settingsFile, blocks(t, "docs/configuration.md", "jsonc")[0])
+	w.expectSays(app, "status", 0, "alice, acme", "golang/go", "under ~/work/acme only acme")
+	for _, setting := range config.Table() {
+		if !strings.Contains(page(t, "docs/configuration.md"), "`"+string(setting.Key)+"`") {
+			t.Errorf("%s is not described", setting.Key)
 		}
 	}
 }
