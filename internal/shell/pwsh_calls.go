@@ -32,6 +32,9 @@ func (w *walker) pwshCall(node *pwsh.Call, s *state) []*state {
 		w.see(s, call)
 		return undecided(w.callFunction(s, fn, call))
 	}
+	if word.Listed("curl wget", name) && slices.ContainsFunc(node.Args, namesWebParameter) {
+		name = "invoke-webrequest" // as both are in Windows PowerShell
+	}
 	if row := findCmdlet(name); row != nil {
 		call.args = append(call.args, w.values(s, node.Args[1:])...)
 		return w.runCmdlet(s, row, call)
@@ -52,6 +55,10 @@ func (w *walker) pwshCall(node *pwsh.Call, s *state) []*state {
 		return w.raise(states) // The program may be missing.
 	}
 	return states
+}
+
+func namesWebParameter(arg *pwsh.Expr) bool {
+	return arg.Op == pwsh.Parameter && word.Listed("-uri -method -outfile", strings.ToLower(arg.Value))
 }
 
 // see tells the model of a command whose arguments are PowerShell's values.

@@ -37,6 +37,9 @@ func cmdlets() []cmdlet {
 		{names: "join-path io.path::combine io.path::join", params: "path childpath", run: (*walker).joinPath},
 		{names: "split-path", params: pathParam + "| -leaf -parent", run: (*walker).splitPath},
 		{names: "io.path::getdirectoryname", params: "path", as: "dirname $path"},
+		{names: "get-childitem gci ls dir", params: pathParam, run: (*walker).getChildItem},
+		{names: "get-command gcm", params: "name", as: "which $name"},
+		{names: "start-job sajb start-threadjob", run: (*walker).startJob},
 		{names: "new-temporaryfile io.path::gettempfilename", as: "mktemp"},
 		{names: "io.path::gettemppath", as: "mktemp -d"},
 
@@ -92,7 +95,7 @@ func cmdlets() []cmdlet {
 			return s.ending(LikelySuccess)
 		}},
 		{names: "get- test- select- sort- group- measure- compare- format- convertto- convertfrom- out- write- read- " +
-			"start-job start-threadjob select sls sort ls dir gci gcm measure ft fl"},
+			"select sls sort measure ft fl"},
 	}
 }
 

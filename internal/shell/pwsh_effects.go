@@ -110,6 +110,27 @@ func (w *walker) getContent(s *state, call invocation, given arguments) []*state
 	return s.ending(Either)
 }
 
+// getChildItem names the files that it is given, and leaves what a folder holds unknown.
+func (w *walker) getChildItem(s *state, call invocation, given arguments) []*state {
+	names := w.paths(s, call, given, "path")
+	if len(names) == 0 {
+		names = []string{"."}
+	}
+	for _, name := range names {
+		item := word.Path(s.dir, name)
+		if isFolder, _ := s.folderExists(item); isFolder || len(given.rest) > 0 {
+			item = word.Unknown
+		}
+		w.emit(s, item)
+	}
+	return s.ending(Either)
+}
+
+// startJob follows blocks that run in a shell of their own.
+func (w *walker) startJob(s *state, call invocation, _ arguments) []*state {
+	return undecided(w.subshell(s, func(inner *state) []*state { return w.runBlocks(inner, call.args[1:]) }))
+}
+
 // environmentItem follows a cmdlet on the drive Env:.
 func (w *walker) environmentItem(s *state, row *cmdlet, name string, given arguments) []*state {
 	switch {

@@ -203,7 +203,7 @@ func (w *walker) remember(s *state, name, value string) {
 		w.setEnv(s, key)
 		return
 	case scope == "env":
-		w.setEnv(s, key+"="+textOf(value))
+		w.setEnv(s, key+"="+w.withSlashes(s, textOf(value)))
 		return
 	case word.Listed("script global", scope) && isLocal:
 		s.shadowed = s.shadowed.With(key, variable{text: value, set: true})
@@ -298,8 +298,16 @@ func (w *walker) member(value, name string) string {
 	switch {
 	case isTable && entryAt(entries, name) >= 0:
 		return entries[entryAt(entries, name)+1]
-	case isTable && word.Known(name) && !word.Listed("count keys values", lower):
+	case isTable && word.Listed("keys values", lower):
+		var column []string
+		for entry := range slices.Chunk(entries[:len(entries)&^1], 2) {
+			column = append(column, entry[slices.Index([]string{"keys", "values"}, lower)])
+		}
+		return object(listKind, column...)
+	case isTable && word.Known(name) && lower != "count":
 		return null
+	case word.Listed("source path", lower) && strings.HasPrefix(value, word.Unknown+"/"):
+		return value // a program that Get-Command has found
 	case anySeveral(spread(value)):
 	case lower == "count" && !isTable || lower == "length" && isList:
 		return strconv.Itoa(len(itemsOf(value)))
