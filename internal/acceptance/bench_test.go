@@ -122,10 +122,10 @@ func BenchmarkHook(b *testing.B) {
 // BenchmarkShim stands the empty program in for git, so the shim adds the reported ratio less one.
 func BenchmarkShim(b *testing.B) {
 	w, empty, meter := newWorld(b), build(b, "./testdata/empty"), build(b, "./testdata/peak")
-	w.Shell("", "mkdir bin; ln -s '"+empty+"' bin/git; ln -s '"+empty+"' bin/gh")
+	w.Shell("", "mkdir bin; cp '"+empty+"' bin/git; cp '"+empty+"' bin/gh")
 	w.Set("CLAUDE_ENV_FILE", w.Path("env"))
 	w.start("s1", "startup")
-	for _, command := range []string{"git status", "git commit -m x", "gh pr list"} {
+	for _, command := range []string{"git status", "git commit -m x", "git fetch", "gh pr list"} {
 		args := strings.Fields(command)
 		args[0] = filepath.Join(shim.Dir(state.Open(w.Env), "s1"), args[0])
 		b.Run(command, func(b *testing.B) { compare(b, w.process(app, "", 0, args...), w.process(app, "", 0, empty), meter) })

@@ -128,7 +128,7 @@ func TestShimsGetPastAWrapperThatHandsBack(t *testing.T) {
 	w := shimWorld(t)
 	w.Write("manager/git", handOver)
 	w.Write("bin/git", strings.Replace(echoer, "printf 'ran';", `[ "$1" = hook ] && exec git push; printf 'ran';`, 1))
-	const wrapped = `PATH=${PATH%%:*}:~/manager:${PATH#*:}; timeout 20 `
+	const wrapped = `PATH=${PATH%%:*}:~/manager:${PATH#*:}; `
 	w.expectRan(w.inSession(engine, wrapped+"git status"), true, "")
 	w.expectRan(w.inSession(engine, wrapped+"git hook"), false, "bigcorp/engine")
 }
@@ -141,14 +141,30 @@ func TestShimsAreGitInOddPlaces(t *testing.T) {
 		"an ignored signal": `printf '#!/bin/sh\nkill -HUP $$; kill -PIPE $$; echo ran; exit 7' >~/bin/git; trap '' ` +
 			`HUP PIPE; git status`,
 		"Go's own variables": `GOMEMLIMIT=2G git status`,
-		"the guard is removed": `git-guardrails install >/dev/null; git --version >/dev/null; git-guardrails uninstall ` +
-			`>/dev/null; git push upstream`,
+		"the guard is removed": `git-guardrails install >/dev/null; bash -c 'git --version >/dev/null
+			git-guardrails uninstall >/dev/null; git push upstream'`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := shimWorld(t)
 			w.expectRan(w.inSession("work/widget", script), true, "")
 		})
 	}
+}
+
+// The world's git is the real one here, so the shims have their short cut.
+func TestShortCutFollowsThePath(t *testing.T) {
+	w := newWorld(t)
+	w.Set("CLAUDE_ENV_FILE", w.Path("env"))
+	w.start("s1", "startup")
+	w.Write("manager/git", handOver)
+	w.Write("other/git", "#!/bin/sh\necho other\n")
+	for path, want := range map[string]string{"": "## main", "~/manager:": "## main", "~/other:": "other"} {
+		got := w.inSession(engine, "PATH=${PATH%%:*}:"+path+"${PATH#*:}; git status -sb")
+		if !strings.HasPrefix(got.Stdout, want) {
+			t.Errorf("with %q: %+v", path, got)
+		}
+	}
+	w.expectRan(w.inSession(engine, "git push"), false, "bigcorp/engine")
 }
 
 func TestShimDoesNotSayThatNothingRan(t *testing.T) {

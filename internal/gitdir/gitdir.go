@@ -3,7 +3,9 @@ package gitdir
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"iter"
 	"os"
 	"path/filepath"
@@ -69,23 +71,35 @@ func Real(path string) string {
 }
 
 // Links follows links as Real does, for many paths that share their folders. It looks at each folder once.
-type Links map[string]string
+type Links map[string]followed
+
+type followed struct {
+	path      string
+	isMissing bool
+}
 
 // Real returns the path behind its links.
-func (l Links) Real(path string) string {
-	resolved, seen := l[path]
+func (l Links) Real(path string) string { return l.follow(path).path }
+
+func (l Links) follow(path string) followed {
+	found, seen := l[path]
 	if seen {
-		return resolved
+		return found
 	}
-	resolved = path
+	found.path = path
 	if filepath.Dir(path) != path && len(path) <= maxPath {
-		resolved = filepath.Join(l.Real(filepath.Dir(path)), filepath.Base(path))
-		if _, err := os.Readlink(resolved); err == nil {
-			resolved = Real(resolved)
+		found = l.follow(filepath.Dir(path))
+		found.path = filepath.Join(found.path, filepath.Base(path))
+		if !found.isMissing {
+			_, err := os.Readlink(found.path)
+			found.isMissing = errors.Is(err, fs.ErrNotExist)
+			if err == nil {
+				found.path = Real(found.path)
+			}
 		}
 	}
-	l[path] = resolved
-	return resolved
+	l[path] = found
+	return found
 }
 
 // At returns the repository whose working tree or git folder is exactly dir.
