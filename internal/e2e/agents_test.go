@@ -202,3 +202,26 @@ func TestDoctorKnowsThatCodexDoesNotTrustTheHook(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+// These clients can be given their own /guardrails without a terminal.
+func TestTypedCommandInOtherClients(t *testing.T) {
+	for _, c := range []struct {
+		client
+		prompt string
+		more   []string
+	}{
+		{clients[2], "/guardrails remote on", nil},
+		{clients[4], "remote", []string{"on", "--command", "guardrails"}},
+	} {
+		t.Run(c.folder, func(t *testing.T) {
+			h := newHome(t)
+			h.useClient(c.folder)
+			h.install(c.agent)
+			result := h.Run(fork, "", slices.Concat([]string{"timeout", "60"}, c.command(h, c.prompt), c.more)...)
+			stored := h.Shell(".local/state/git-guardrails/sessions", "cat *.json")
+			if !strings.Contains(stored, `"moved":{"local":false,"remote":true}`) || h.model.requests > 0 {
+				t.Errorf("after %d model requests the session is %s: %+v", h.model.requests, stored, result)
+			}
+		})
+	}
+}
