@@ -80,7 +80,7 @@ func (w *walker) newItem(s *state, call invocation, given arguments) []*state {
 
 func (w *walker) setContent(s *state, call invocation, given arguments) []*state {
 	value := w.inputOr(s, given, "value")
-	text := strings.Join(textsOf(itemsOf(value)), "\n") + "\n"
+	text := strings.Join(append(textsOf(itemsOf(value)), ""), "\n")
 	if _, isGiven := given.named["path"]; isGiven {
 		for _, name := range w.paths(s, call, given, "path") {
 			w.write(s, word.Path(s.dir, name), text, given.has("append"), w.pipeline+"\n"+call.source)

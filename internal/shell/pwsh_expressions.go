@@ -52,6 +52,10 @@ func (w *walker) evaluateNode(s *state, e *pwsh.Expr) string {
 
 // fromOperands returns the value of an expression whose operands are all evaluated first.
 func (w *walker) fromOperands(s *state, e *pwsh.Expr, values []string) string {
+	mayBeNull := len(values) > 0 && (values[0] == null || anySeveral(spread(values[0])))
+	if e.Op == pwsh.Static || mayBeNull && (e.Op == pwsh.Index || e.Op == pwsh.Method) {
+		w.mayThrow = true
+	}
 	switch e.Op {
 	case pwsh.Joined:
 		return strings.Join(textsOf(values), "")

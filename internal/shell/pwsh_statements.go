@@ -12,6 +12,21 @@ import (
 
 // pwshCommand follows the statements that bash has no node for.
 func (w *walker) pwshCommand(cmd syntax.Command, s *state) []*state {
+	if !w.trying {
+		return w.pwshStatement(cmd, s)
+	}
+	before, outer := s.clone().withStatus(Either), w.mayThrow
+	w.mayThrow = false
+	states := w.pwshStatement(cmd, s)
+	if w.mayThrow {
+		before.flow = throwing
+		states = append(states, before)
+	}
+	w.mayThrow = outer
+	return states
+}
+
+func (w *walker) pwshStatement(cmd syntax.Command, s *state) []*state {
 	switch cmd := cmd.(type) {
 	case *pwsh.Emit:
 		return noted(w.emitValue(cmd.Value, s))
@@ -91,6 +106,11 @@ func (w *walker) try(node *pwsh.Try, s *state) []*state {
 	for _, s := range states {
 		if s.flow == throwing {
 			thrown = append(thrown, s)
+		}
+		// With no catch, an error that is no throw ends only this statement.
+		if s.flow == throwing && s.status != failure && len(node.Catches) == 0 {
+			states = append(states, s.clone())
+			states[len(states)-1].flow = running
 		}
 	}
 	if len(node.Catches) > 0 {

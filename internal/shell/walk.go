@@ -19,6 +19,8 @@ type walker struct {
 	cutShort bool // set -u may have ended the running subshell early
 	// unmatched says that a glob in the words being expanded may have matched nothing, which zsh takes for an error.
 	unmatched bool
+	// mayThrow says that an expression in the running PowerShell statement may have failed.
+	mayThrow bool
 	// forgotten are the tools that were named in a value which has since been blurred.
 	forgotten []string
 	// lastFolder is where a file was last changed.

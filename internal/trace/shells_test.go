@@ -127,6 +127,9 @@ var onceMissedInPowerShell = []string{
 	`if ('a' -eq 'b') { } elseif ($?) { git push }`,
 	`& { Set-Location missing } && git push`,
 	`& { function f { cd .. } }; f; git push`,
+	`$null | Set-Content note; git push (Get-Content note)`,
+	`try { missing; cd .. } finally { }; git push`,
+	`try { $unset[0]; cd .. } catch { }; git push`,
 	`$list += 'ab'; git push @list`,
 }
 
