@@ -33,7 +33,7 @@ func (w *walker) parameter(s *state, exp *syntax.ParamExp, q quoting) []piece {
 		v = v.mapped(func(text string) string { return w.modified(s, text, modifier.Value) })
 	}
 	switch {
-	case exp.IsSet || exp.RcExpand == syntax.OptOn:
+	case exp.IsSet || exp.RcExpand == syntax.OptOn || exp.Short && exp.Length && w.dialect == Bash:
 		v = value{[]string{w.blur(strings.Join(v.items, " "), word.Unknown) + word.Several}, "@"}
 	case exp.Length && v.list != "" && !anySeveral(v.items):
 		v = scalarValue(strconv.Itoa(len(v.items)))
@@ -88,7 +88,8 @@ func (w *walker) parameterValue(s *state, exp *syntax.ParamExp) value {
 	if w.dialect == Zsh && !exp.Excl {
 		return w.zshValue(s, exp)
 	}
-	if exp.Param == nil || exp.Flags != nil || exp.Names != 0 || len(exp.Modifiers) > 0 {
+	isZshs := exp.Flags != nil || len(exp.Modifiers) > 0 || exp.Short && (exp.Index != nil || exp.Length)
+	if exp.Param == nil || exp.Names != 0 || isZshs {
 		if exp.NestedParam != nil {
 			w.pieces(s, []syntax.WordPart{exp.NestedParam}, unquoted)
 		}
@@ -129,7 +130,11 @@ func (w *walker) named(s *state, name string) value {
 	if position, err := strconv.Atoi(name); err == nil {
 		return itemAt(s.params, position-1)
 	}
-	return itemAt(w.expandable(s, name).items(), 0)
+	v := w.expandable(s, name)
+	if v.keyed {
+		return scalarValue(word.Unknown) // It is the item with the key 0.
+	}
+	return itemAt(v.items(), 0)
 }
 
 func itemAt(items []string, at int) value {

@@ -20,7 +20,7 @@ func (w *walker) redirected(stmt *syntax.Stmt, s *state) []*state {
 	if len(stmt.Redirs) == 0 {
 		return w.command(stmt.Cmd, s)
 	}
-	text := w.source.textOf(stmt)
+	text, untouched := w.source.textOf(stmt), s.clone()
 	stdin, earlier, saved := s.stdin, s.output, w.position
 	var out sink
 	for _, redirect := range stmt.Redirs {
@@ -45,6 +45,9 @@ func (w *walker) redirected(stmt *syntax.Stmt, s *state) []*state {
 		if out.diverted {
 			s.output = earlier
 		}
+	}
+	if _, isSimple := stmt.Cmd.(*syntax.CallExpr); isSimple && w.unmatched {
+		return append(states, untouched.withStatus(failure)) // zsh opens no file for a command that it skips.
 	}
 	return states
 }

@@ -117,6 +117,8 @@ var onceMissedInZsh = []string{
 	`cd ${PWD:h}/a; git push; echo ${x^^}`,
 	"cd ../a && true &\nwait; git push",
 	`list=($unset[1,2] a); git push $#list`,
+	`echo a >note; (echo [ab] >note); git push $(cat note)`,
+	`bash -c 'git push $#x; echo ${(f)x}'`,
 	`foreach r (a b) git push $r; end`,
 }
 
