@@ -100,6 +100,9 @@ func (p *parser) unary() *Expr {
 		name = p.next() + p.next()
 	case c == '-' && unicode.IsLetter(p.ahead(1)):
 		name = p.operator()
+		if !word.Listed("-not -bnot -join -split", name) {
+			p.fail("%s needs a value before it", name)
+		}
 	case among(c, "!-+"):
 		p.next()
 		name = string(c)
