@@ -113,8 +113,8 @@ func (tree *helpTree) walk(path ...string) {
 	}
 	for _, line := range section(help, "COMMANDS") {
 		names := tree.names(line)
-		// glab's duo hands even --help on to another program.
-		if len(names) == 0 || word.Listed("help completion man duo", names[0]) {
+		// A synopsis may have a second line that starts with glab, and its duo hands even --help on to another program.
+		if len(names) == 0 || word.Listed("help completion man glab duo", names[0]) {
 			continue
 		}
 		tree.count++
