@@ -14,6 +14,7 @@ import (
 	"github.com/git-guardrails/git-guardrails/internal/environ"
 	"github.com/git-guardrails/git-guardrails/internal/gitdir"
 	"github.com/git-guardrails/git-guardrails/internal/guard"
+	"github.com/git-guardrails/git-guardrails/internal/probe"
 	"github.com/git-guardrails/git-guardrails/internal/redact"
 	"github.com/git-guardrails/git-guardrails/internal/state"
 	"github.com/git-guardrails/git-guardrails/internal/word"
@@ -168,7 +169,9 @@ func (i *installation) register(plan agentPlan, isNewProgram, hasNewSettings boo
 func (i *installation) report() {
 	binary, program := i.install.Binary, agent.Self
 	holdsBinary := func(dir string) bool { return gitdir.Real(dir) == gitdir.Real(filepath.Dir(binary)) }
-	if !slices.ContainsFunc(filepath.SplitList(i.Env.Get("PATH")), holdsBinary) {
+	isOnPath := slices.ContainsFunc(filepath.SplitList(i.Env.Get("PATH")), holdsBinary)
+	// A package manager's copy of this build answers to the bare name just as well.
+	if !isOnPath && !IsCurrent(probe.Look(agent.Self, i.Env)) {
 		program = word.Quote(binary)
 		i.Say("The program is at ", binary, ", which is not on your PATH.")
 	}
