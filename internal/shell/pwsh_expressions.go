@@ -302,12 +302,10 @@ func (w *walker) member(value, name string) string {
 	switch {
 	case isTable && entryAt(entries, name) >= 0:
 		return entries[entryAt(entries, name)+1]
-	case isTable && word.Listed("keys values", lower):
-		var column []string
-		for entry := range slices.Chunk(entries[:len(entries)&^1], 2) {
-			column = append(column, entry[slices.Index([]string{"keys", "values"}, lower)])
-		}
-		return object(listKind, column...)
+	case isTable && lower == "keys":
+		return tableColumn(entries, 0)
+	case isTable && lower == "values":
+		return tableColumn(entries, 1)
 	case isTable && word.Known(name) && lower != "count":
 		return null
 	case word.Listed("source path", lower) && strings.HasPrefix(value, word.Unknown+"/"):

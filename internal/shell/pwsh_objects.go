@@ -115,6 +115,15 @@ func entryAt(entries []string, key string) int {
 	return -1
 }
 
+// tableColumn returns a list of a table's keys, which are column 0, or of its values.
+func tableColumn(entries []string, column int) string {
+	var items []string
+	for i := 0; i+1 < len(entries); i += 2 {
+		items = append(items, entries[i+column])
+	}
+	return object(listKind, items...)
+}
+
 // boolean returns the value that stands for a status, and truth is its reverse. What is only likely is marked Inferred.
 func boolean(status Status) string {
 	return [...]string{word.Unknown, word.Inferred + "True", word.Inferred + "False", "True", "False"}[status]
