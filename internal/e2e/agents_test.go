@@ -59,6 +59,10 @@ var clients = []client{
 	{"dsh", "dsh", runDsh, describedBash, writeTool("write", "file_path", "content"), ".dsh/cordis.patch.yml"},
 }
 
+func clientIn(folder string) client {
+	return clients[slices.IndexFunc(clients, func(c client) bool { return c.folder == folder })]
+}
+
 const openCodeEntry = ".config/opencode/plugins/git-guardrails.js"
 
 func runClaude(h *home, prompt string) []string {
@@ -180,7 +184,7 @@ func TestEveryClientBlocksWithoutTheProgram(t *testing.T) {
 }
 
 func TestRunKeepsItsShimsThroughALoginShell(t *testing.T) {
-	h, codex := newHome(t), clients[1]
+	h, codex := newHome(t), clientIn("codex")
 	h.useClient(codex.folder)
 	h.Set("GIT_GUARDRAILS_ALLOWED_OWNERS", "alice")
 	h.Write("bin/gh", "#!/bin/sh\necho >~/reached\n")
@@ -210,8 +214,8 @@ func TestTypedCommandInOtherClients(t *testing.T) {
 		prompt string
 		more   []string
 	}{
-		{clients[2], "/guardrails remote on", nil},
-		{clients[4], "remote", []string{"on", "--command", "guardrails"}},
+		{clientIn("gemini"), "/guardrails remote on", nil},
+		{clientIn("opencode1"), "remote", []string{"on", "--command", "guardrails"}},
 	} {
 		t.Run(c.folder, func(t *testing.T) {
 			h := newHome(t)
